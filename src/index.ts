@@ -1,0 +1,10 @@
+export * from "./experiment/index.js";
+export * from "./explain/index.js";
+export * from "./figure/index.js";
+export * from "./notebook/index.js";
+export * from "./quality/index.js";
+export * from "./report/index.js";
+export { InterruptError, RaycostError } from "./runtime/errors.js";
+export * from "./scene/index.js";
+export * from "./trace/index.js";
+export * from "./tree/index.js";
