@@ -1,0 +1,90 @@
+import type { Geometry, Placement } from "../runtime/geometry.js";
+import type { Matrix } from "./transform.js";
+import type { Vector } from "./vector.js";
+
+/** An axis-aligned box. */
+export interface Bounds {
+  readonly min: Vector;
+  readonly max: Vector;
+}
+
+/** A box that grows: three minima, then three maxima. */
+type Box = number[];
+
+const boxOfGeometries = new WeakMap<readonly Geometry[], Box>();
+
+/** A box around the placements, found without refining them. With none, it is the origin. */
+export function boundsOf(placements: readonly Placement[]): Bounds {
+  if (placements.length === 0) return { min: [0, 0, 0], max: [0, 0, 0] };
+
+  const world = emptyBox();
+  for (const { geometries, transform } of placements) {
+    let box = boxOfGeometries.get(geometries);
+    if (!box) {
+      box = emptyBox();
+      for (const geometry of geometries) grow(box, boxAround(geometry));
+      boxOfGeometries.set(geometries, box);
+    }
+    grow(world, transform ? transformBox(transform, box) : box);
+  }
+  return { min: [world[0], world[1], world[2]], max: [world[3], world[4], world[5]] };
+}
+
+function emptyBox(): Box {
+  return [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+}
+
+function grow(box: Box, other: Box): void {
+  for (let axis = 0; axis < 3; axis++) {
+    box[axis] = Math.min(box[axis], other[axis]);
+    box[axis + 3] = Math.max(box[axis + 3], other[axis + 3]);
+  }
+}
+
+/** Only vertices that a triangle uses count: the meshes of one file may share one array of them. */
+function boxAround(geometry: Geometry): Box {
+  const { positions } = geometry;
+  const indices = geometry.kind === "heightfield" ? undefined : geometry.indices;
+  const count = indices ? indices.length : positions.length / 3;
+  let [minX, minY, minZ, maxX, maxY, maxZ] = emptyBox();
+  for (let i = 0; i < count; i++) {
+    const at = 3 * (indices ? indices[i] : i);
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    if (x < minX) minX = x;
+    if (y < minY) minY = y;
+    if (z < minZ) minZ = z;
+    if (x > maxX) maxX = x;
+    if (y > maxY) maxY = y;
+    if (z > maxZ) maxZ = z;
+  }
+  const box = [minX, minY, minZ, maxX, maxY, maxZ];
+  if (geometry.kind !== "subdivision") return box;
+
+  // A Loop surface lies in the hull of its control points, but for the rounding of each level.
+  const margin = (axis: number): number => 2 ** -18 * Math.max(-box[axis], box[axis + 3]);
+  return box.map((side, i) => Math.fround(i < 3 ? side - margin(i) : side + margin(i - 3)));
+}
+
+/** Arvo's method (1990). It sums and rounds as vertices do, and rounding keeps order, so none falls outside. */
+function transformBox(matrix: Matrix, box: Box): Box {
+  const result = emptyBox();
+  for (let row = 0; row < 3; row++) {
+    let low = 0;
+    let high = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const fromMin = matrix[4 * axis + row] * box[axis];
+      const fromMax = matrix[4 * axis + row] * box[axis + 3];
+      low += Math.min(fromMin, fromMax);
+      high += Math.max(fromMin, fromMax);
+    }
+    result[row] = Math.fround(low + matrix[12 + row]);
+    result[row + 3] = Math.fround(high + matrix[12 + row]);
+  }
+  return result;
+}
+
+export function isFiniteBounds({ min, max }: Bounds): boolean {
+  return [...min, ...max].every(Number.isFinite);
+}

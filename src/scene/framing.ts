@@ -1,0 +1,63 @@
+import type { Geometry, Placement } from "../runtime/geometry.js";
+import { countTriangles } from "../runtime/geometry.js";
+import { cosDegrees, sinDegrees } from "./angle.js";
+import type { Bounds } from "./bounds.js";
+import { type Camera, cameraAxes, completeCamera } from "./camera.js";
+import { locate } from "./flatten.js";
+import { identity, transformPoint } from "./transform.js";
+import { add, dot, length, mix, normalize, subtract, times, type Vector, vertexAt } from "./vector.js";
+
+const FOV = 40;
+const SAMPLES = 1024;
+
+/** A three-quarter view of a scene that has no camera of its own. All of its subject fits a square picture. */
+export function frameScene(placements: readonly Placement[], triangleCount: number, bounds: Bounds): Camera {
+  const subject = findSubject(placements, triangleCount, bounds);
+  const size = subtract(subject.max, subject.min);
+  const target = mix(subject.min, subject.max, 0.5);
+
+  // A flat scene is seen more nearly face on.
+  const lean = (axis: number): number => (size[axis] < 0.05 * length(size) ? 1 : 0);
+  const back = normalize([0.5 + lean(0), 0.4 + lean(1), 1 + lean(2)]);
+  const { right, up } = cameraAxes({ eye: back, target: [0, 0, 0], up: [0, 1, 0], fov: FOV });
+
+  // Step back until every corner is in view, and far enough that 32-bit rays tell the eye from the target.
+  const slope = sinDegrees(FOV / 2) / cosDegrees(FOV / 2);
+  let distance = 2 ** -18 * length(target);
+  for (let corner = 0; corner < 8; corner++) {
+    const half = (axis: number): number => size[axis] * (corner & (1 << axis) ? 0.5 : -0.5);
+    const offset: Vector = [half(0), half(1), half(2)];
+    const aside = Math.max(Math.abs(dot(offset, right)), Math.abs(dot(offset, up)));
+    distance = Math.max(distance, dot(offset, back) + (1.03 * aside) / slope);
+  }
+  return completeCamera({ eye: add(target, times(back, distance || 1)), target, fov: FOV });
+}
+
+/** The whole scene, unless nearly all of its triangles lie in a small part of it, as a model on a vast floor does. */
+function findSubject(placements: readonly Placement[], triangleCount: number, bounds: Bounds): Bounds {
+  const count = Math.min(SAMPLES, triangleCount);
+  if (count === 0) return bounds;
+
+  const points = Array.from({ length: count }, (_, sample) => {
+    const { placement, geometry, offset } = locate(
+      placements,
+      Math.floor(((sample + 0.5) / count) * triangleCount),
+    );
+    return transformPoint(placement.transform ?? identity, vertexNear(geometry, offset));
+  });
+  const sorted = [0, 1, 2].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
+  const ranked = (rank: number): Vector => [sorted[0][rank], sorted[1][rank], sorted[2][rank]];
+  const outliers = Math.floor(0.05 * count);
+  const [low, high] = [ranked(outliers), ranked(count - 1 - outliers)];
+  const crowd = length(subtract(high, low));
+  if (crowd === 0 || length(subtract(bounds.max, bounds.min)) < 8 * crowd) return bounds;
+  return { min: mix(low, high, -0.2), max: mix(low, high, 1.2) };
+}
+
+/** A vertex of the unrefined geometry that is about as far through it as the triangle is. */
+function vertexNear(geometry: Geometry, triangle: number): Vector {
+  const indices = geometry.kind === "heightfield" ? undefined : geometry.indices;
+  const corners = indices?.length ?? geometry.positions.length / 3;
+  const corner = Math.floor((triangle / countTriangles(geometry)) * corners);
+  return vertexAt(geometry.positions, indices ? indices[corner] : corner);
+}
