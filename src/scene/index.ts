@@ -5,3 +5,6 @@ export type { Scene, SceneObject } from "./scene.js";
 export type { Shape } from "./shape.js";
 export type { Rotation, Transform } from "./transform.js";
 export type { Vector } from "./vector.js";
+export { hasScene, listScenes, type SceneInfo } from "./catalogue.js";
+export { type FetchOptions, fetchScene } from "./fetch.js";
+export { type LoadOptions, loadScene } from "./load.js";

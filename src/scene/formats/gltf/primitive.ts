@@ -1,0 +1,85 @@
+import { type Accessor, type Node, Primitive } from "@gltf-transform/core";
+import { mat4, vec3 } from "gl-matrix";
+import type { FileMesh } from "../mesh-builder.js";
+
+const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+
+/** The meshes that a node shows, in its default pose. Points and lines make none. */
+export function meshesOf(node: Node): FileMesh[] {
+  const mesh = node.getMesh();
+  if (!mesh) return [];
+  const weights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
+  return mesh.listPrimitives().flatMap((primitive): FileMesh[] => {
+    const accessor = primitive.getAttribute("POSITION");
+    if (!accessor || ![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode())) return [];
+    const positions = floatsOf(accessor);
+    const indices = trianglesOf(primitive, accessor.getCount());
+    morph(positions, primitive, weights);
+    if (isSkinned(node)) skin(positions, primitive, node);
+    return indices.length > 0 ? [{ kind: "mesh", positions, indices }] : [];
+  });
+}
+
+/** A skinned mesh is placed by its joints, and its node's transform does not count. */
+export function isSkinned(node: Node): boolean {
+  const primitives = node.getMesh()?.listPrimitives() ?? [];
+  return node.getSkin() !== null && primitives.every((primitive) => primitive.getAttribute("JOINTS_0"));
+}
+
+/** A copy of an accessor's values, with quantized ones scaled as the file asks. */
+function floatsOf(accessor: Accessor): Float32Array {
+  if (!accessor.getNormalized()) return new Float32Array(accessor.getArray() ?? []);
+  const size = accessor.getElementSize();
+  const floats = new Float32Array(size * accessor.getCount());
+  const element: number[] = [];
+  for (let i = 0; i < accessor.getCount(); i++) floats.set(accessor.getElement(i, element), size * i);
+  return floats;
+}
+
+function trianglesOf(primitive: Primitive, vertexCount: number): Uint32Array {
+  const given = primitive.getIndices()?.getArray();
+  const corners = given ? new Uint32Array(given) : new Uint32Array(vertexCount).map((_, i) => i);
+  const mode = primitive.getMode();
+  if (mode === TRIANGLES) return corners;
+
+  const indices = new Uint32Array(3 * Math.max(corners.length - 2, 0));
+  for (let i = 0; 3 * i < indices.length; i++) {
+    const order = mode === TRIANGLE_FAN ? [i + 1, i + 2, 0] : [i, i + 1 + (i % 2), i + 2 - (i % 2)];
+    for (let corner = 0; corner < 3; corner++) indices[3 * i + corner] = corners[order[corner]];
+  }
+  return indices;
+}
+
+function morph(positions: Float32Array, primitive: Primitive, weights: readonly number[]): void {
+  primitive.listTargets().forEach((target, index) => {
+    const accessor = target.getAttribute("POSITION");
+    if (!accessor || !weights[index]) return;
+    floatsOf(accessor).forEach((offset, at) => {
+      positions[at] += weights[index] * offset;
+    });
+  });
+}
+
+/** Moves each vertex to the weighted mean of where its joints would put it. */
+function skin(positions: Float32Array, primitive: Primitive, node: Node): void {
+  const inverseBinds = node.getSkin()?.getInverseBindMatrices();
+  const matrices = (node.getSkin()?.listJoints() ?? []).map((joint, index) => {
+    const world = joint.getWorldMatrix();
+    return inverseBinds ? mat4.multiply(world, world, inverseBinds.getElement(index, [])) : world;
+  });
+  const bound = positions.slice();
+  const moved = [0, 0, 0];
+  positions.fill(0);
+  for (let set = 0; ; set++) {
+    const joints = primitive.getAttribute(`JOINTS_${set}`)?.getArray();
+    const weights = primitive.getAttribute(`WEIGHTS_${set}`);
+    if (!joints || !weights) return;
+    floatsOf(weights).forEach((weight, slot) => {
+      if (weight === 0) return;
+      if (!matrices[joints[slot]]) throw new Error(`joint ${joints[slot]} is out of range`);
+      const at = 3 * Math.floor(slot / 4);
+      vec3.transformMat4(moved, bound.subarray(at, at + 3), matrices[joints[slot]]);
+      for (let axis = 0; axis < 3; axis++) positions[at + axis] += weight * moved[axis];
+    });
+  }
+}

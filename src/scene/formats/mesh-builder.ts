@@ -1,0 +1,161 @@
+import { breathe, interruptible } from "../../runtime/interrupt.js";
+import { fileError } from "./input.js";
+import { mendFan } from "./polygon.js";
+import type { Scanner } from "./scanner.js";
+
+/** The most triangles, and the most vertices, that a mesh file may hold. */
+export const MAX_FILE_ELEMENTS = 100_000_000;
+
+/** Bad vertices past this many are still errors, but name no line. */
+const MAX_FLAWS = 1000;
+const POLYGONS_PER_BREATH = 2 ** 14;
+
+export interface FileMesh {
+  kind: "mesh";
+  name?: string;
+  positions: Float32Array;
+  indices: Uint32Array;
+}
+
+/** Gathers the vertices and faces of a file, in any order. Memory follows the data, never a header's claim. */
+export class MeshBuilder {
+  vertexCount = 0;
+  triangleCount = 0;
+  private positions: Float32Array = new Float32Array(3 * 1024);
+  private indices: Uint32Array = new Uint32Array(3 * 1024);
+  /** The first triangle, and the number of triangles, of each face with over three corners. */
+  private readonly polygons: number[] = [];
+  private readonly groups: { name?: string; start: number }[] = [{ start: 0 }];
+  /** What is wrong with a vertex. It is an error only if a face uses the vertex. */
+  private readonly flaws = new Map<number, { line: number; cause: string }>();
+  private corners = 0;
+  private firstCorner = 0;
+  private lastCorner = 0;
+
+  constructor(private readonly path: string) {}
+
+  addVertex(x: number, y: number, z: number): void {
+    const at = 3 * this.vertexCount++;
+    if (at === this.positions.length) this.positions = this.grown(this.positions, Float32Array, "vertices");
+    this.positions[at] = x;
+    this.positions[at + 1] = y;
+    this.positions[at + 2] = z;
+  }
+
+  /** Reads one coordinate of the next vertex from text. */
+  readCoordinate(scanner: Scanner): number {
+    const value = scanner.float();
+    if (!Number.isFinite(value)) {
+      const cause = scanner.describeBadNumber();
+      if (this.flaws.size < MAX_FLAWS) this.flaws.set(this.vertexCount, { line: scanner.line, cause });
+    }
+    return value;
+  }
+
+  readVertex(scanner: Scanner): void {
+    this.addVertex(this.readCoordinate(scanner), this.readCoordinate(scanner), this.readCoordinate(scanner));
+  }
+
+  addTriangle(a: number, b: number, c: number): void {
+    const at = 3 * this.triangleCount++;
+    if (at === this.indices.length) this.indices = this.grown(this.indices, Uint32Array, "triangles");
+    this.indices[at] = a;
+    this.indices[at + 1] = b;
+    this.indices[at + 2] = c;
+  }
+
+  /** Adds a corner to the present face. The caller checks that the file has such a vertex. */
+  addCorner(vertex: number): void {
+    if (this.corners === 0) this.firstCorner = vertex;
+    if (++this.corners >= 3) this.addTriangle(this.firstCorner, this.lastCorner, vertex);
+    this.lastCorner = vertex;
+  }
+
+  /** Ends the present face, and returns how many corners it has. */
+  endFace(): number {
+    const { corners } = this;
+    if (corners > 3) this.polygons.push(this.triangleCount - (corners - 2), corners - 2);
+    this.corners = 0;
+    return corners;
+  }
+
+  /** Names the faces that follow. */
+  setName(name: string | undefined): void {
+    if (this.groups.at(-1)?.start === this.triangleCount) this.groups.pop();
+    if (this.groups.length === 0 || this.groups.at(-1)?.name !== name) {
+      this.groups.push({ name, start: this.triangleCount });
+    }
+  }
+
+  /** One mesh for each run of faces with the same name, holding only the vertices that it uses. */
+  finish(): Promise<FileMesh[]> {
+    return interruptible(async (signal) => {
+      const { polygons, groups } = this;
+      for (let i = 0; i < polygons.length; i += 2) {
+        if (i % POLYGONS_PER_BREATH === 0) await breathe(signal);
+        mendFan(this.positions, this.indices, 3 * polygons[i], polygons[i + 1]);
+      }
+      const renumbered = new Int32Array(this.vertexCount).fill(-1);
+      const used = new Uint32Array(this.vertexCount);
+      return groups.flatMap(({ name, start }, i): FileMesh[] => {
+        const end = groups[i + 1]?.start ?? this.triangleCount;
+        return end > start ? [{ kind: "mesh", name, ...this.extract(start, end, renumbered, used) }] : [];
+      });
+    });
+  }
+
+  /** Copies out a range of triangles. `renumbered` is all -1 before and after, and `used` is scratch. */
+  private extract(
+    start: number,
+    end: number,
+    renumbered: Int32Array,
+    used: Uint32Array,
+  ): Pick<FileMesh, "positions" | "indices"> {
+    const indices = this.indices.slice(3 * start, 3 * end);
+    let count = 0;
+    for (let at = 0; at < indices.length; at++) {
+      const vertex = indices[at];
+      if (renumbered[vertex] < 0) {
+        used[count] = vertex;
+        renumbered[vertex] = count++;
+      }
+      indices[at] = renumbered[vertex];
+    }
+
+    const source = this.positions;
+    const positions = new Float32Array(3 * count);
+    for (let i = 0; i < count; i++) {
+      const vertex = used[i];
+      renumbered[vertex] = -1;
+      for (let axis = 0; axis < 3; axis++) {
+        const value = source[3 * vertex + axis];
+        if (!Number.isFinite(value)) this.refuseVertex(vertex, start + Math.floor(indices.indexOf(i) / 3));
+        positions[3 * i + axis] = value;
+      }
+    }
+    return { positions, indices };
+  }
+
+  private refuseVertex(vertex: number, triangle: number): never {
+    const flaw = this.flaws.get(vertex);
+    if (!flaw) throw fileError(this.path, `triangle ${triangle}`, "a vertex is not finite (NaN or infinite)");
+    throw fileError(
+      this.path,
+      `line ${flaw.line}`,
+      `${flaw.cause}, and triangle ${triangle} uses that vertex`,
+    );
+  }
+
+  private grown<T extends Float32Array | Uint32Array>(
+    array: T,
+    Kind: new (length: number) => T,
+    what: string,
+  ): T {
+    if (array.length === 3 * MAX_FILE_ELEMENTS) {
+      throw fileError(this.path, "", `it has more ${what} than the limit of ${MAX_FILE_ELEMENTS}`);
+    }
+    const larger = new Kind(Math.min(2 * array.length, 3 * MAX_FILE_ELEMENTS));
+    larger.set(array);
+    return larger;
+  }
+}
