@@ -1,1 +1,4 @@
-export {};
+export type { Figure, PngOptions } from "./figure.js";
+export { type GridOptions, type GridPanel, grid } from "./grid.js";
+export { type DifferenceOptions, difference, type HeatmapOptions, heatmap } from "./heatmap.js";
+export { type TableOptions, type TextTable, table } from "./table.js";

@@ -1,0 +1,54 @@
+/** Tables come as Arrow tables or as lists of plain objects. Figures read both as the latter. */
+import { unknownName } from "../runtime/options.js";
+import { wrongInput } from "./heatmap.js";
+
+export type Row = Readonly<Record<string, unknown>>;
+
+/** An Arrow table, or a list of plain objects. */
+export type Rows = Iterable<object>;
+
+interface ArrowLike {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChild(name: string): { get(row: number): unknown };
+}
+
+/** By shape, so that figures need not load Arrow, and take a table from either of its copies. */
+function isArrow(value: unknown): value is ArrowLike {
+  return typeof (value as Partial<ArrowLike> | null)?.getChild === "function";
+}
+
+export interface Records {
+  readonly columns: readonly string[];
+  readonly length: number;
+  /** Reads one value, so that a table of a million rays is never copied to show its first rows. */
+  get(row: number, column: string): unknown;
+}
+
+export function readRecords(rows: unknown, owner: string): Records {
+  if (isArrow(rows)) {
+    const children = new Map(rows.schema.fields.map(({ name }) => [name, rows.getChild(name)]));
+    return {
+      columns: [...children.keys()],
+      length: rows.numRows,
+      get: (row, name) => children.get(name)?.get(row),
+    };
+  }
+  const list = Symbol.iterator in Object(rows) ? [...(rows as Iterable<Row>)] : undefined;
+  if (!list?.every((row) => typeof row === "object" && row !== null)) {
+    throw wrongInput(owner, "an Arrow table or a list of objects", rows);
+  }
+  const columns = new Set<string>();
+  for (const row of list) for (const name of Object.keys(row)) columns.add(name);
+  return { columns: [...columns], length: list.length, get: (row, name) => list[row][name] };
+}
+
+export function checkColumns(wanted: readonly string[], columns: readonly string[]): void {
+  const unknown = wanted.find((name) => !columns.includes(name));
+  if (unknown !== undefined) throw unknownName("column", unknown, columns);
+}
+
+/** Null is an option that a run does not take; NaN is a measurement that it does not have. */
+export function isMissing(value: unknown): boolean {
+  return value === null || value === undefined || Number.isNaN(value);
+}

@@ -1,0 +1,188 @@
+/** Tables to read, as HTML for a notebook and as plain text for a terminal. */
+import { inspect } from "node:util";
+import { range } from "d3-array";
+import { format } from "d3-format";
+import { escape as escapeHtml } from "html-escaper";
+import { z } from "zod";
+import { parseOptions } from "../runtime/options.js";
+import type { MimeBundle } from "./figure.js";
+import { formatNumber, formatValue, oneLine } from "./format.js";
+import { checkColumns, isMissing, type Records, type Rows, readRecords } from "./records.js";
+import { saveByExtension } from "./save.js";
+
+export interface TableOptions {
+  /** The columns to show, in order: their names, or an object from each name to its heading. */
+  columns?: readonly string[] | Readonly<Record<string, string>>;
+  /** A longer table is cut, and says so. 40 by default; Infinity shows all. */
+  maxRows?: number;
+  /** Significant digits for numbers that are not whole. 3 by default. */
+  digits?: number;
+  /** Whether columns that never change move to a note. By default, if there are over 8 and none were chosen. */
+  fold?: boolean;
+  title?: string;
+}
+
+const tableOptions = z.strictObject({
+  columns: z.union([z.array(z.string()).min(1), z.record(z.string(), z.string())]).optional(),
+  maxRows: z.union([z.int().min(1), z.literal(Infinity)]).default(40),
+  digits: z.int().min(1).max(15).default(3),
+  fold: z.boolean().optional(),
+  title: z.string().optional(),
+});
+
+export interface TextColumn {
+  readonly heading: string;
+  readonly cells: readonly string[];
+  readonly align: "left" | "right";
+}
+
+/** A formatted table. It sets no colours, so it takes those of the page's theme. */
+export class TextTable {
+  constructor(
+    private readonly columns: readonly TextColumn[],
+    private readonly notes: readonly string[],
+    private readonly title?: string,
+  ) {}
+
+  html(): string {
+    const cell = (tag: string, { align }: TextColumn, content: string): string =>
+      `<${tag} style="text-align:${align}">${escapeHtml(content)}</${tag}>`;
+    const head = this.columns.map((column) => cell("th", column, column.heading)).join("");
+    const body = (this.columns[0]?.cells ?? []).map(
+      (_, row) => `<tr>${this.columns.map((column) => cell("td", column, column.cells[row])).join("")}</tr>`,
+    );
+    return [
+      // The classes keep MathJax from reading a name with dollar signs as a formula.
+      '<div class="raycost-table tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',
+      ...(this.title ? [`<p><strong>${escapeHtml(this.title)}</strong></p>`] : []),
+      `<table style="margin-left:0;table-layout:auto"><thead><tr>${head}</tr></thead><tbody>`,
+      ...body,
+      "</tbody></table>",
+      ...this.notes.map((note) => `<p><small>${escapeHtml(note)}</small></p>`),
+      "</div>",
+    ].join("\n");
+  }
+
+  text(): string {
+    const padded = this.columns.map(({ heading, cells, align }) => {
+      const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), heading.length);
+      const lines = [heading, "─".repeat(width), ...cells];
+      return lines.map((line) => (align === "right" ? line.padStart(width) : line.padEnd(width)));
+    });
+    const lines = (padded[0] ?? []).map((_, line) =>
+      padded
+        .map((column) => column[line])
+        .join("  ")
+        .trimEnd(),
+    );
+    return [...(this.title ? [this.title] : []), ...lines, ...this.notes].join("\n");
+  }
+
+  /** Writes an `.html` fragment or a `.txt` file. */
+  save(path: string): void {
+    saveByExtension(path, {
+      ".html": () => `<meta charset="utf-8">\n${this.html()}\n`,
+      ".txt": () => `${this.text()}\n`,
+    });
+  }
+
+  bundle(): MimeBundle {
+    return { "text/html": this.html(), "text/plain": this.text() };
+  }
+
+  toString(): string {
+    return this.text();
+  }
+}
+
+Object.defineProperty(TextTable.prototype, inspect.custom, { value: TextTable.prototype.toString });
+
+function formatCell(value: unknown, digits: number): string {
+  if (isMissing(value)) return "–";
+  if (typeof value === "bigint") return value.toLocaleString("en-US");
+  if (typeof value === "number") return isShort(value) ? formatValue(value) : formatNumber(value, digits);
+  if (value instanceof Date) return value.toJSON() ?? "–";
+  return oneLine(
+    typeof value === "object" ? inspect(value, { breakLength: Infinity, compact: true }) : String(value),
+  );
+}
+
+/** Whether a number looks typed and not measured, as 0.125 or 1e-5 does. Rounding would misreport it. */
+function isShort(value: number): boolean {
+  return Number.isInteger(value) || Number(value.toPrecision(4)) === value;
+}
+
+/** Measurements of like size get one number of decimals, so that their points line up. */
+function formatColumn(heading: string, values: readonly unknown[], digits: number): TextColumn {
+  const present = values.filter((value) => !isMissing(value));
+  const isNumeric = present.every((value) => typeof value === "number" || typeof value === "bigint");
+  const numbers = present.filter((value): value is number => Number.isFinite(value) && value !== 0);
+  const least = numbers.reduce((found, value) => Math.min(found, Math.abs(value)), Infinity);
+  const most = numbers.reduce((found, value) => Math.max(found, Math.abs(value)), 0);
+  const linesUp = !numbers.every(isShort) && least >= 1e-3 && most < 1e15 && most / least < 1e4;
+  const fixed = format(`,.${linesUp ? Math.max(0, digits - 1 - Math.floor(Math.log10(least))) : 0}f`);
+  const cells = values.map((value) =>
+    linesUp && Number.isFinite(value) ? fixed(value as number) : formatCell(value, digits),
+  );
+  return { heading: oneLine(heading), cells, align: isNumeric ? "right" : "left" };
+}
+
+function isConstant(records: Records, column: string): boolean {
+  const first = records.get(0, column);
+  for (let row = 1; row < records.length; row++)
+    if (!Object.is(records.get(row, column), first)) return false;
+  return true;
+}
+
+/** Formats an Arrow table, a list of objects, or one object such as `tree.stats()`. */
+export function table(rows: Rows | object, options: TableOptions = {}): TextTable {
+  const { columns, maxRows, digits, fold, title } = parseOptions(tableOptions, options, "table");
+  const isOneObject =
+    typeof rows === "object" && rows !== null && !(Symbol.iterator in rows || "then" in rows);
+  const records = readRecords(isOneObject ? [rows] : rows, "table");
+  const chosen = columns ?? records.columns;
+  let headings = Array.isArray(chosen) ? chosen.map((name) => [name, name]) : Object.entries(chosen);
+  if (records.length > 0)
+    checkColumns(
+      headings.map(([name]) => name),
+      records.columns,
+    );
+  const isWide = fold ?? (!columns && headings.length > 8);
+
+  // One object, or one wide row, reads best downward.
+  if (isOneObject || (isWide && records.length === 1)) {
+    if (!isOneObject) headings = headings.filter(([name]) => !isMissing(records.get(0, name)));
+    const names = headings.map(([, heading]) => oneLine(heading));
+    const cells = headings.map(([name]) => formatCell(records.get(0, name), digits));
+    const pair: TextColumn[] = [
+      { heading: "name", cells: names, align: "left" },
+      { heading: "value", cells, align: "right" },
+    ];
+    return new TextTable(pair, [], title && oneLine(title));
+  }
+
+  const notes: string[] = [];
+  const shown = range(Math.min(records.length, maxRows));
+  if (records.length === 0) notes.push("No rows.");
+  if (shown.length < records.length) {
+    notes.push(
+      `The first ${formatNumber(shown.length)} of ${formatNumber(records.length)} rows. Set maxRows for more.`,
+    );
+  }
+  const constant = isWide ? headings.filter(([name]) => isConstant(records, name)) : [];
+  if (constant.length < headings.length) {
+    headings = headings.filter((entry) => !constant.includes(entry));
+    const facts = constant
+      .filter(([name]) => !isMissing(records.get(0, name)))
+      .map(([name, heading]) => `${oneLine(heading)} ${formatCell(records.get(0, name), digits)}`);
+    if (facts.length > 0) notes.push(`In every row: ${facts.join("; ")}.`);
+  }
+  const formatted = headings.map(([name, heading]) =>
+    formatColumn(
+      heading,
+      shown.map((row) => records.get(row, name)),
+      digits,
+    ),
+  );
+  return new TextTable(formatted, notes, title && oneLine(title));
+}
