@@ -12,6 +12,8 @@ export type Counter = (typeof counterNames)[number];
 
 /** What the figures read of a frame. */
 export interface Frame extends Record<Counter, Uint32Array> {
+  camera: import("../scene/camera.js").Camera;
+  query: string;
   width: number;
   height: number;
   t: Float32Array;

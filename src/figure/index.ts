@@ -2,3 +2,6 @@ export type { Figure, PngOptions } from "./figure.js";
 export { type GridOptions, type GridPanel, grid } from "./grid.js";
 export { type DifferenceOptions, difference, type HeatmapOptions, heatmap } from "./heatmap.js";
 export { type TableOptions, type TextTable, table } from "./table.js";
+export { type PlotOptions, plot } from "./plot.js";
+export { Plot } from "./plot-library.js";
+export { type ShadedOptions, shaded } from "./shaded.js";

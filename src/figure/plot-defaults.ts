@@ -1,0 +1,86 @@
+/** What `plot` adds to Plot's own defaults: labels with units, short numbers, legends, and room for them. */
+import type { PlotOptions, Scale, ScaleOptions } from "@observablehq/plot";
+import { max, range } from "d3-array";
+import { scaleLinear } from "d3-scale";
+import { type Size, textStyles, textWidth } from "./drawing.js";
+import { formatTick, formatValue } from "./format.js";
+import { labelOf } from "./labels.js";
+
+/** The scales that Plot chose for some marks, each with the name of the column behind it. */
+export type FoundScales = Partial<Record<string, Scale>>;
+
+function domainOf<Value>(scale?: Scale): Value[] {
+  return [...(scale?.domain ?? [])];
+}
+
+function isOrdinal(scale?: Scale): boolean {
+  return ["band", "point", "ordinal"].includes(scale?.type ?? "");
+}
+
+function isQuantitative(scale?: Scale): boolean {
+  return ["linear", "log", "pow", "symlog"].includes(scale?.type ?? "");
+}
+
+function tickDefaults(scale: Scale): ScaleOptions {
+  if (isOrdinal(scale)) {
+    const isPlain = domainOf(scale).every((value) => !(value instanceof Date));
+    return isPlain ? { tickFormat: (value) => (value === null ? "–" : formatValue(value)) } : {};
+  }
+  if (!isQuantitative(scale)) return {};
+  const ends = domainOf<number>(scale).map(Math.abs);
+  const [least, most] = [Math.min(...ends), Math.max(...ends)];
+  const tickFormat = (value: number): string => formatTick(value, scale.type === "log" ? value : most);
+  if (scale.type !== "log" || scale.base !== 10 || !(least > 0 && most / least >= 300)) return { tickFormat };
+  // Over several decades, the ticks between powers of ten are only clutter.
+  const [first, last] = [Math.ceil(Math.log10(least) - 1e-9), Math.floor(Math.log10(most) + 1e-9)];
+  const exponents = range(first, last + 1, Math.ceil((last - first + 1) / 9));
+  return { tickFormat, ticks: exponents.map((exponent) => Number(`1e${exponent}`)) };
+}
+
+function widestTick(scale: Scale | undefined, { tickFormat }: ScaleOptions = {}): number {
+  if (!scale) return 0;
+  const domain = domainOf<number>(scale);
+  const ticks = isQuantitative(scale) ? scaleLinear(domain, [0, 1]).nice().ticks(8) : domain;
+  const labels = ticks.map((tick, at) => (typeof tickFormat === "function" ? tickFormat(tick, at) : "0,000"));
+  return max(labels, (label) => textWidth(String(label), textStyles.label)) ?? 0;
+}
+
+/** Fills in what the caller left out. The caller's own options always win. */
+export function withDefaults(given: PlotOptions, found: FoundScales, size: Size): PlotOptions {
+  const scales: Record<string, ScaleOptions> = {};
+  for (const name of ["x", "y", "fx", "fy", "color", "opacity", "symbol"] as const) {
+    const scale = found[name];
+    if (!scale || scale.type === "identity") continue;
+    const own: ScaleOptions = tickDefaults(scale);
+    if (scale.label && given.label === undefined) own.label = labelOf(scale.label);
+    if (name === "x" || name === "y") {
+      Object.assign(own, { labelAnchor: "center", labelArrow: given.labelArrow ?? "none", tickSize: 4 });
+      if (isQuantitative(scale)) own.grid = given.grid ?? true;
+    } else if (name === "color" && !isOrdinal(scale)) {
+      const { range, interpolate, type } = given.color ?? {};
+      if (isQuantitative(scale) && !range && !interpolate && type !== "cyclical") own.scheme = "viridis";
+    }
+    scales[name] = { ...own, ...given[name] };
+  }
+
+  const width = given.width ?? size.width;
+  const marginLeft = scales.y ? widestTick(found.y, scales.y) + (scales.y.label ? 32 : 12) : 16;
+  const marginRight = scales.fy ? widestTick(found.fy, scales.fy) + 32 : 16;
+  let marginBottom = 40;
+  if (isOrdinal(found.x) && scales.x.tickRotate === undefined) {
+    const count = domainOf(found.x).length * Math.max(1, domainOf(found.fx).length);
+    const widest = widestTick(found.x, scales.x);
+    if (widest + 6 > (width - marginLeft - marginRight) / count) {
+      scales.x.tickRotate = -35;
+      marginBottom += Math.ceil(widest * Math.sin((35 * Math.PI) / 180));
+    }
+  }
+  const margins = { marginLeft, marginRight, marginBottom, marginTop: scales.fx ? 40 : 10 };
+
+  // Rows of bars or facets need a height for each row; a plot with no y axis needs little.
+  const facets = Math.max(1, domainOf(found.fy).length);
+  const rows = isOrdinal(found.y) ? domainOf(found.y).length * 26 : found.y ? 0 : 50;
+  const frame = rows > 0 ? facets * rows : Math.max(size.height - 50, facets * 130);
+  const height = given.aspectRatio || given.projection ? undefined : frame + margins.marginTop + marginBottom;
+  return { width, height, ...(given.margin === undefined && margins), ...given, ...scales };
+}
