@@ -6,11 +6,13 @@ import { RaycostError } from "../runtime/errors.js";
 import { interruptible } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
 import type { Bounds } from "./bounds.js";
+import { builtinScenes } from "./builtin/index.js";
 import { type Camera, completeCamera } from "./camera.js";
 import { catalogue, sceneInfo } from "./catalogue.js";
 import { assembleScene, type SceneDescription } from "./create.js";
 import { fileError, sizeOf } from "./formats/input.js";
 import { readObj } from "./formats/obj.js";
+import { readPbrt } from "./formats/pbrt/read.js";
 import { readPly } from "./formats/ply.js";
 import { readStl } from "./formats/stl.js";
 import { Scene } from "./scene.js";
@@ -35,6 +37,7 @@ const readers = new Map<string, Reader>([
   [".stl", readStl],
   [".gltf", readGltf],
   [".glb", readGltf],
+  [".pbrt", readPbrt],
 ]);
 
 /** Loads a scene of the catalogue by its name, or a file by its path. It never downloads anything. */
@@ -42,6 +45,7 @@ export async function loadScene(nameOrPath: string, options: LoadOptions = {}): 
   if (typeof nameOrPath !== "string") {
     throw new RaycostError(`loadScene takes a scene's name or a file's path, not ${String(nameOrPath)}.`);
   }
+  if (Object.hasOwn(builtinScenes, nameOrPath)) return builtinScenes[nameOrPath].build(options);
   const { published } = catalogue();
   const parsed = parseOptions(fileOptions, options, "scene file");
   if (Object.hasOwn(published, nameOrPath)) return loadPublished(nameOrPath, parsed);
@@ -51,8 +55,9 @@ export async function loadScene(nameOrPath: string, options: LoadOptions = {}): 
 }
 
 /** The options that `loadScene` takes for this scene. */
-export function sceneParameterNames(_nameOrPath: string): string[] {
-  return Object.keys(fileOptions.shape);
+export function sceneParameterNames(nameOrPath: string): string[] {
+  const isBuiltin = Object.hasOwn(builtinScenes, nameOrPath);
+  return Object.keys((isBuiltin ? builtinScenes[nameOrPath].parameters : fileOptions).shape);
 }
 
 async function loadFile(path: string, options: FileOptions): Promise<Scene> {

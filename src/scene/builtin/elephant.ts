@@ -40,7 +40,7 @@ export function elephant(random: Random): { positions: Float32Array; indices: Ui
   const limbs = [leg(3, -1.1, stride), leg(6, 0.66, -stride), ear(random.between(0, 0.3)), tusk()];
 
   const mesh = new MeshBuilder();
-  const loops = [...BODY, ...trunk(random.between(-4, 38))].map(([x, y, height, width, degrees]) => {
+  const loops = [...BODY, ...trunk(random.between(-3, 32))].map(([x, y, height, width, degrees]) => {
     const up = times([-sinDegrees(degrees), cosDegrees(degrees), 0], height);
     return Array.from({ length: SIDES }, (_, side) =>
       mesh.vertex(add([x, y, 0], around(up, [0, 0, width], (360 * side) / SIDES))),
@@ -77,10 +77,10 @@ function cornersOf([centre, forward, downward]: Section, sign: number): Vector[]
 /** Each joint of the trunk turns up by `curl` degrees. */
 function trunk(curl: number): Oval[] {
   let [x, y] = BODY[BODY.length - 1];
-  return [0.25, 0.2, 0.15, 0.13].map((radius, joint) => {
+  return [0.26, 0.21, 0.17, 0.14, 0.13].map((radius, joint) => {
     const degrees = -76 + curl * joint;
-    x += 0.42 * cosDegrees(degrees);
-    y += 0.42 * sinDegrees(degrees);
+    x += 0.34 * cosDegrees(degrees);
+    y += 0.34 * sinDegrees(degrees);
     return [x, y, radius, radius, degrees + curl / 2];
   });
 }
@@ -91,11 +91,11 @@ function leg(oval: number, x: number, stride: number): Limb {
     [radius, 0, 0],
     [0, 0, -0.9 * radius],
   ];
-  const profile = [1, 0.32, 0.55, 0.25, 0.1, 0.29, 0, 0.33];
+  const profile = [1, 0.36, 0.6, 0.3, 0.35, 0.27, 0.08, 0.32, 0, 0.35];
   return {
     oval,
     band: 3,
-    sections: (side) => [0, 2, 4, 6].map((i) => section(profile[i], profile[i + 1], side)),
+    sections: (side) => [0, 2, 4, 6, 8].map((i) => section(profile[i], profile[i + 1], side)),
   };
 }
 
