@@ -1,6 +1,6 @@
 /** Builds `dist/`. With arguments, only the named steps: `npm run build -- kernel code`. */
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 
 function node(script: string, ...args: string[]): void {
@@ -31,7 +31,7 @@ async function code(): Promise<void> {
   await build({
     ...shared,
     format: "cjs",
-    entryPoints: { index: "src/index.ts" },
+    entryPoints: { index: "src/index.ts", launcher: "src/launcher.ts" },
     outExtension: { ".js": ".cjs" },
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__filename" },
@@ -39,7 +39,11 @@ async function code(): Promise<void> {
 }
 
 function types(): void {
+  for (const folder of ["dist/types", "dist/types-cjs"]) rmSync(folder, { recursive: true, force: true });
   node("node_modules/typescript/bin/tsc", "--emitDeclarationOnly", "--noCheck");
+  // TypeScript lets `require` see only declarations that are marked as CommonJS.
+  cpSync("dist/types", "dist/types-cjs", { recursive: true });
+  writeFileSync("dist/types-cjs/package.json", JSON.stringify({ type: "commonjs" }));
 }
 
 const asked = process.argv.slice(2);
