@@ -1,2 +1,29 @@
 #!/usr/bin/env node
-export {};
+import { Command } from "commander";
+import { showProgress } from "../notebook/progress.js";
+import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
+import { version } from "../runtime/package.js";
+import { addNotebookCommands } from "./notebooks.js";
+import { addSceneCommands } from "./scenes.js";
+
+const EXIT_FAILED = 1;
+const EXIT_MISUSED = 2;
+const EXIT_INTERRUPTED = 130;
+
+const program = new Command("raycost")
+  .description("What does a ray cost in this scene, with this tree, and why?")
+  .version(version)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_MISUSED));
+
+addNotebookCommands(program);
+addSceneCommands(program);
+showProgress();
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // A stack helps only with a fault of ours, not with bad input or a file that cannot be written.
+  const isExpected = error instanceof RaycostError || (error instanceof Error && "syscall" in error);
+  console.error(isExpected ? messageOf(error) : error);
+  process.exitCode = error instanceof InterruptError ? EXIT_INTERRUPTED : EXIT_FAILED;
+}

@@ -57,7 +57,11 @@ export class Cell {
     if (!this.outputs || (!text && !this.statusId)) return;
     const type = this.statusId ? "update_display_data" : "display_data";
     const id = this.statusId ?? randomUUID();
-    this.send(type, { data: text ? { "text/plain": text } : {}, metadata: {}, transient: { display_id: id } });
+    this.send(type, {
+      data: text ? { "text/plain": text } : {},
+      metadata: {},
+      transient: { display_id: id },
+    });
     this.statusId = text ? id : undefined;
     this.hadStatus = true;
   }

@@ -117,7 +117,9 @@ export class KernelClient {
   private async listen(socket: Dealer | Subscriber): Promise<void> {
     for await (const frames of socket) {
       const parts = frames.map(String);
-      const [header, parent, , content] = parts.slice(parts.indexOf(DELIMITER) + 2).map((part) => JSON.parse(part));
+      const [header, parent, , content] = parts
+        .slice(parts.indexOf(DELIMITER) + 2)
+        .map((part) => JSON.parse(part));
       this.listeners.get(parent.msg_id)?.(header.msg_type, content);
     }
   }

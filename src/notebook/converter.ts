@@ -38,7 +38,11 @@ function spellOutProperties(compiler: Compiler, source: string): string {
   const visit = (node: Node): void => {
     if (compiler.isShorthandPropertyAssignment(node)) {
       replace(node.name, `${node.name.text}: ${node.name.text}`);
-    } else if (compiler.isBindingElement(node) && node.propertyName && compiler.isIdentifier(node.propertyName)) {
+    } else if (
+      compiler.isBindingElement(node) &&
+      node.propertyName &&
+      compiler.isIdentifier(node.propertyName)
+    ) {
       replace(node.propertyName, `"${node.propertyName.text}"`);
     }
     node.forEachChild(visit);

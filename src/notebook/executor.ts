@@ -34,7 +34,8 @@ export function createCellExecutor(): Executor {
     {
       // tslab logs the value of a cell's last expression, and gives a diagnostic as a format and its values.
       log: (value) => (isRich(value) ? show(value) : console.log(value)),
-      error: (first, ...values) => (values.length > 0 ? diagnostics.push(format(first, ...values)) : report(first)),
+      error: (first, ...values) =>
+        values.length > 0 ? diagnostics.push(format(first, ...values)) : report(first),
     },
   );
 

@@ -18,7 +18,9 @@ function describeAmount({ done, total, unit }: Progress): string {
 export function describeProgress(progress: Progress, elapsedMs: number): string {
   const { label, done, total } = progress;
   const bar = total > 0 ? "█".repeat(Math.min(done / total, 1) * BAR_WIDTH).padEnd(BAR_WIDTH, "░") : "";
-  return [label, bar, describeAmount(progress), `${Math.floor(elapsedMs / 1000)} s`].filter(Boolean).join("  ");
+  return [label, bar, describeAmount(progress), `${Math.floor(elapsedMs / 1000)} s`]
+    .filter(Boolean)
+    .join("  ");
 }
 
 /** Replaces the lines that were drawn last. A log file or a pipe gets none. */

@@ -47,16 +47,24 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
   }
 
   const { name, base } = parse(path);
-  const run: NotebookRun = { notebook: join(out, `${name}.ipynb`), page: join(out, `${name}.html`), tables: [] };
+  const run: NotebookRun = {
+    notebook: join(out, `${name}.ipynb`),
+    page: join(out, `${name}.html`),
+    tables: [],
+  };
   const outIsInput = existsSync(run.notebook) && realpathSync(run.notebook) === realpathSync(path);
   if (outIsInput && !inPlace) {
-    throw new RaycostError(`Writing to ${out} would replace ${path}. Choose another folder, or run it in place.`);
+    throw new RaycostError(
+      `Writing to ${out} would replace ${path}. Choose another folder, or run it in place.`,
+    );
   }
   mkdirSync(out, { recursive: true });
 
   const task = { label: `Running ${base}`, unit: "cells", total: notebook.cells.length };
   const { tables, failure } = await interruptible(async (interrupt) => {
-    const execution = await withProgress(task, (report) => executeNotebook(notebook, dirname(path), interrupt, report));
+    const execution = await withProgress(task, (report) =>
+      executeNotebook(notebook, dirname(path), interrupt, report),
+    );
     stopIfInterrupted(interrupt);
     return execution;
   }, signal);

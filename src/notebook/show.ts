@@ -13,7 +13,8 @@ interface Displayable {
 }
 
 export function isArrowTable(value: unknown): value is Table {
-  return Object.prototype.toString.call(value) === "[object Table]";
+  // The mark that Arrow's own `Table.isTable` reads, so that Arrow need not be loaded.
+  return Symbol.for("apache-arrow/Table") in Object(value);
 }
 
 function isDisplayable(value: unknown): value is Displayable {

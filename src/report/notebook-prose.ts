@@ -37,7 +37,8 @@ export function pictureIn(bundle: Record<string, unknown>): { type: string; url:
 function embed(address: string, { folder, attachments }: Pictures): string | undefined {
   if (address.startsWith("data:image/")) return address;
   const name = decodePath(address);
-  if (name.startsWith("attachment:")) return pictureIn(attachments?.[name.replace("attachment:", "")] ?? {})?.url;
+  if (name.startsWith("attachment:"))
+    return pictureIn(attachments?.[name.replace("attachment:", "")] ?? {})?.url;
   const path = resolve(folder, name);
   const type = lookup(path);
   return type?.startsWith("image/") && existsSync(path) ? dataUrl(type, readFileSync(path)) : undefined;
@@ -45,7 +46,7 @@ function embed(address: string, { folder, attachments }: Pictures): string | und
 
 /** Keeps formatting and embeds pictures. Any other tag is shown as the text that it is. */
 export function cleanHtml(markup: string, pictures: Pictures): Html {
-  const img: sanitize.Transformer = (tagName, attribs) => {
+  const img = (tagName: string, attribs: sanitize.Attributes): sanitize.Tag => {
     const { src: address = "", alt } = attribs;
     const src = embed(address, pictures);
     if (src) return { tagName, attribs: { ...attribs, src } };
@@ -53,7 +54,14 @@ export function cleanHtml(markup: string, pictures: Pictures): Html {
   };
   return new Html(
     sanitize(markup, {
-      allowedTags: [...sanitize.defaults.allowedTags, "img", "del", "details", "summary", ...mathTags.split(" ")],
+      allowedTags: [
+        ...sanitize.defaults.allowedTags,
+        "img",
+        "del",
+        "details",
+        "summary",
+        ...mathTags.split(" "),
+      ],
       allowedAttributes: { "*": layoutAttributes.split(" "), a: ["href"], img: ["src", "alt"] },
       allowedSchemesByTag: { img: ["data"] },
       disallowedTagsMode: "escape",

@@ -25,7 +25,8 @@ function plainText(text: unknown, kind: "text" | "alarm" = "text"): Html {
 
 function renderOutput(output: Output, pictures: Pictures): Html {
   if (output.output_type === "error") return plainText(output.traceback.join("\n"), "alarm");
-  if (output.output_type === "stream") return plainText(output.text, output.name === "stderr" ? "alarm" : "text");
+  if (output.output_type === "stream")
+    return plainText(output.text, output.name === "stderr" ? "alarm" : "text");
 
   const { data, metadata } = output;
   const picture = pictureIn(data);
@@ -52,7 +53,9 @@ function renderCell({ cell_type, source, outputs = [], attachments }: NotebookCe
 /** `path` is where the notebook lies, to find the pictures that its prose refers to. */
 export function notebookPage({ cells }: Notebook, path: string): string {
   const { dir, name } = parse(path);
-  const prose = cells.filter(({ cell_type }) => cell_type === "markdown").map(({ source }) => joinLines(source));
+  const prose = cells
+    .filter(({ cell_type }) => cell_type === "markdown")
+    .map(({ source }) => joinLines(source));
   const body = html`${cells.map((cell) => html`<section>${renderCell(cell, dir)}</section>`)}`;
   return htmlPage({ title: titleOf(prose.join("\n\n")) ?? name, body, style });
 }
