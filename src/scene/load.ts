@@ -64,8 +64,8 @@ async function loadFile(path: string, options: FileOptions): Promise<Scene> {
   const fileName = basename(path).replace(/\.gz$/i, "");
   const extension = extname(fileName);
   const read = readers.get(extension.toLowerCase());
+  if ((await sizeOf(path)) === 0) throw fileError(path, "", "the file is empty, so it has no triangles");
   if (!read) {
-    await sizeOf(path);
     const known = [...readers.keys()].join(", ");
     throw fileError(
       path,

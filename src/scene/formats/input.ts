@@ -1,5 +1,4 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -11,6 +10,7 @@ const CHUNK_BYTES = 2 ** 20;
 
 /** The most that is held at once: the whole of a file that cannot be streamed. */
 const MAX_HELD_BYTES = 2 ** 31 - 1;
+const TOO_LARGE = "it is over the limit of 2 GiB for what is read in one piece";
 
 /** How files begin that people mistake for a scene. */
 const IMPOSTORS: readonly (readonly [RegExp, string])[] = [
@@ -27,13 +27,24 @@ export function fileError(path: string, place: string, cause: string): RaycostEr
   return new RaycostError(`${path}${place && `, ${place}`}: ${cause}${/[.?]$/.test(cause) ? "" : "."}`);
 }
 
+/** Throws if these first bytes of a file show it to be something else, such as an error page. */
+export function refuseImpostor(path: string, bytes: Uint8Array): void {
+  const start = new TextDecoder().decode(bytes.subarray(0, 256));
+  const impostor = IMPOSTORS.find(([pattern]) => pattern.test(start));
+  if (impostor) throw fileError(path, "line 1", impostor[1]);
+}
+
 /** A window that slides over a file. Readers advance `position`, and ask for `more`. */
 export class Input {
   bytes: Buffer = Buffer.alloc(0);
   position = 0;
+  /** The memory behind `bytes`. It is used again and again, since fresh memory is slow to touch. */
+  private store: Buffer = this.bytes;
 
   constructor(
     readonly path: string,
+    /** The bytes that the file takes on disk. */
+    readonly size: number,
     private readonly chunks: AsyncIterator<Buffer>,
   ) {}
 
@@ -41,21 +52,30 @@ export class Input {
     return this.bytes.length - this.position;
   }
 
+  view(): DataView {
+    return new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+  }
+
   /** Drops what has been read and takes in at least `wanted` bytes, if there are so many. False at the end. */
   async more(wanted: number = Math.max(this.unread, 1)): Promise<boolean> {
-    const parts = [this.bytes.subarray(this.position)];
-    for (let added = 0; added < wanted; ) {
-      const chunk = await this.chunks.next();
-      if (chunk.done) break;
-      parts.push(chunk.value);
-      added += chunk.value.length;
-      if (this.unread + added > MAX_HELD_BYTES)
-        throw fileError(this.path, "", "it is over the limit of 2 GiB");
+    const kept = this.bytes.copy(this.store, 0, this.position);
+    let length = kept;
+    while (length - kept < wanted) {
+      const { done, value: chunk } = await this.chunks.next();
+      if (done) break;
+      if (length + chunk.length > this.store.length) this.grow(length + chunk.length);
+      length += chunk.copy(this.store, length);
     }
-    if (parts.length === 1) return false;
-    this.bytes = Buffer.concat(parts);
+    this.bytes = this.store.subarray(0, length);
     this.position = 0;
-    return true;
+    return length > kept;
+  }
+
+  private grow(needed: number): void {
+    if (needed > MAX_HELD_BYTES) throw fileError(this.path, "", TOO_LARGE);
+    const larger = Buffer.allocUnsafeSlow(Math.min(2 * needed, MAX_HELD_BYTES));
+    this.store.copy(larger);
+    this.store = larger;
   }
 }
 
@@ -66,11 +86,9 @@ export async function withInput<T>(path: string, read: (input: Input) => Promise
     withProgress(task, async (report) => {
       const chunks = readChunks(path, signal, report);
       try {
-        const input = new Input(path, chunks);
+        const input = new Input(path, task.total, chunks);
         await input.more(1024);
-        const start = new TextDecoder().decode(input.bytes.subarray(0, 256));
-        const impostor = IMPOSTORS.find(([pattern]) => pattern.test(start));
-        if (impostor) throw fileError(path, "line 1", impostor[1]);
+        refuseImpostor(path, input.bytes);
         return await read(input);
       } finally {
         await chunks.return();
@@ -82,14 +100,10 @@ export async function withInput<T>(path: string, read: (input: Input) => Promise
 /** The whole of a file, unzipped. */
 export function readBytes(path: string): Promise<Buffer> {
   return withInput(path, async (input) => {
+    if (input.size > MAX_HELD_BYTES) throw fileError(path, "", TOO_LARGE);
     await input.more(Infinity);
     return input.bytes;
   });
-}
-
-/** The whole of a text file, without its byte-order mark. */
-export async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readBytes(path));
 }
 
 /** The size of a file. Anything else, such as a folder or a device, is an error. */
@@ -101,29 +115,43 @@ export async function sizeOf(path: string): Promise<number> {
   return status.size;
 }
 
+/** Each chunk lasts until the next is asked for. */
 async function* readChunks(
   path: string,
   signal: AbortSignal,
   report: (done: number) => void,
 ): AsyncGenerator<Buffer, void> {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   const gzipped = /\.gz$/i.test(path);
+  let done = 0;
+  async function* stored(): AsyncGenerator<Buffer> {
+    const file = await open(path);
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    try {
+      for (let read = await file.read(chunk); read.bytesRead > 0; read = await file.read(chunk)) {
+        const bytes = chunk.subarray(0, read.bytesRead);
+        if (gzipped && done === 0) refuseImpostor(path, bytes);
+        done += bytes.length;
+        report(done);
+        yield gzipped ? Buffer.from(bytes) : bytes;
+      }
+    } finally {
+      await file.close();
+    }
+  }
+
   // A failure anywhere in the pipeline surfaces in the loop below.
-  const stream = gzipped ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
+  const chunks = gzipped ? pipeline(stored(), createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : stored();
   let utf16: TextDecoder | undefined | null;
   try {
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
+    for await (const chunk of chunks as AsyncIterable<Buffer>) {
       stopIfInterrupted(signal);
-      report(file.bytesRead);
       if (utf16 === undefined) utf16 = utf16Decoder(chunk);
       yield utf16 ? Buffer.from(utf16.decode(chunk, { stream: true })) : chunk;
     }
   } catch (error) {
     if (error instanceof RaycostError) throw error;
-    const place = `byte ${file.bytesRead}`;
-    throw fileError(path, place, `it cannot be ${gzipped ? "unzipped" : "read"}: ${messageOf(error)}`);
-  } finally {
-    file.destroy();
+    const fault = gzipped ? "unzipped, so it may be truncated" : "read";
+    throw fileError(path, `byte ${done}`, `it cannot be ${fault}: ${messageOf(error)}`);
   }
 }
 

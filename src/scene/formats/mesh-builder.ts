@@ -1,4 +1,5 @@
 import { breathe, interruptible } from "../../runtime/interrupt.js";
+import { firstNonFiniteVertex } from "../convert.js";
 import { fileError } from "./input.js";
 import { mendFan } from "./polygon.js";
 import type { Scanner } from "./scanner.js";
@@ -33,6 +34,12 @@ export class MeshBuilder {
   private lastCorner = 0;
 
   constructor(private readonly path: string) {}
+
+  /** Makes room at the start, which spares growing. Callers bound the counts by the size of the file. */
+  reserve(vertices: number, triangles: number): void {
+    if (vertices > 0) this.positions = new Float32Array(3 * Math.min(vertices, MAX_FILE_ELEMENTS));
+    if (triangles > 0) this.indices = new Uint32Array(3 * Math.min(triangles, MAX_FILE_ELEMENTS));
+  }
 
   addVertex(x: number, y: number, z: number): void {
     const at = 3 * this.vertexCount++;
@@ -87,13 +94,19 @@ export class MeshBuilder {
     }
   }
 
-  /** One mesh for each run of faces with the same name, holding only the vertices that it uses. */
+  /** One mesh for each run of faces with the same name. No mesh holds a vertex that is not finite. */
   finish(): Promise<FileMesh[]> {
     return interruptible(async (signal) => {
       const { polygons, groups } = this;
       for (let i = 0; i < polygons.length; i += 2) {
         if (i % POLYGONS_PER_BREATH === 0) await breathe(signal);
         mendFan(this.positions, this.indices, 3 * polygons[i], polygons[i + 1]);
+      }
+      if (groups.length === 1 && this.triangleCount > 0) {
+        const positions = trimmed(this.positions, 3 * this.vertexCount);
+        const indices = trimmed(this.indices, 3 * this.triangleCount);
+        if (firstNonFiniteVertex(positions) < 0)
+          return [{ kind: "mesh", name: groups[0].name, positions, indices }];
       }
       const renumbered = new Int32Array(this.vertexCount).fill(-1);
       const used = new Uint32Array(this.vertexCount);
@@ -104,7 +117,7 @@ export class MeshBuilder {
     });
   }
 
-  /** Copies out a range of triangles. `renumbered` is all -1 before and after, and `used` is scratch. */
+  /** Copies out some triangles and their vertices. `renumbered` is all -1 before and after, and `used` is scratch. */
   private extract(
     start: number,
     end: number,
@@ -158,4 +171,8 @@ export class MeshBuilder {
     larger.set(array);
     return larger;
   }
+}
+
+function trimmed<T extends Float32Array | Uint32Array>(array: T, length: number): T {
+  return array.length === length ? array : (array.slice(0, length) as T);
 }

@@ -29,6 +29,8 @@ async function readBinary(input: Input, mesh: MeshBuilder): Promise<void> {
     throw fileError(path, `byte ${COUNT_OFFSET}`, `${claim}, and the limit is ${MAX_FILE_ELEMENTS}`);
   }
 
+  const expected = Math.min(count, Math.floor(input.size / FACET_BYTES));
+  mesh.reserve(3 * expected, expected);
   input.position = HEADER_BYTES;
   do readFacets(input, mesh);
   while (mesh.triangleCount <= count && (await input.more()));
@@ -43,7 +45,7 @@ async function readBinary(input: Input, mesh: MeshBuilder): Promise<void> {
 }
 
 function readFacets(input: Input, mesh: MeshBuilder): void {
-  const view = new DataView(input.bytes.buffer, input.bytes.byteOffset, input.bytes.length);
+  const view = input.view();
   for (; input.unread >= FACET_BYTES; input.position += FACET_BYTES) {
     for (let corner = 1; corner <= 3; corner++) {
       const at = input.position + corner * VECTOR_BYTES;
