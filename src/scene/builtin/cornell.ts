@@ -4,7 +4,7 @@ import { requireModule } from "../../runtime/package.js";
 import { cosDegrees, sinDegrees } from "../angle.js";
 import type { SceneDescription } from "../create.js";
 import { readPly } from "../formats/ply.js";
-import { around, MeshBuilder, panel } from "../mesh-builder.js";
+import { around, Modeller, panel } from "../modeller.js";
 import type { Shape } from "../shape.js";
 import { add, cross, normalize, subtract, times, type Vector } from "../vector.js";
 import type { Random } from "./random.js";
@@ -28,10 +28,10 @@ export function cornellBox(triangles: number, random: Random): SceneDescription 
   const transform = { scale: 0.135, rotate: { y: random.between(-25, 0) }, translate: [0.33, 0.95, 0.3] };
   return {
     shapes: [
+      { ...knot(triangles - PLAIN_TRIANGLES, random), transform },
       ...room(),
       block("tall block", [-0.42, 0, -0.38], [0.58, 1.25], 18),
       block("short block", [0.33, 0, 0.3], [0.62, 0.5], -17),
-      { ...knot(triangles - PLAIN_TRIANGLES, random), transform },
     ],
     views: { front, "close-up": { eye: [-0.35, 1.3, 1.6], target: [0.33, 0.93, 0.3], fov: 42 } },
   };
@@ -48,7 +48,7 @@ export async function cornellDragon(triangles: number, random: Random): Promise<
     translate: [0.05, -0.0527 * 8.4, 0],
   };
   return {
-    shapes: [...room(), ...shapes.map((shape) => ({ ...shape, name: "dragon", transform }))],
+    shapes: [...shapes.map((shape) => ({ ...shape, name: "dragon", transform })), ...room()],
     views: { front, "close-up": { eye: [-0.3, 1.05, 1.7], target: [-0.35, 0.85, 0.2], fov: 40 } },
     credit: "Dragon: Stanford Computer Graphics Laboratory, for non-commercial use",
   };
@@ -67,16 +67,16 @@ function findDragon(file: string): string {
 function room(): Shape[] {
   return [
     panel("floor", [-1, 0, -1], [0, 0, 2], [2, 0, 0]),
+    panel("right wall", [1, 0, -1], [0, 0, 2], [0, 2, 0]),
+    panel("left wall", [-1, 0, -1], [0, 2, 0], [0, 0, 2]),
     panel("ceiling", [-1, 2, -1], [2, 0, 0], [0, 0, 2]),
     panel("back wall", [-1, 0, -1], [2, 0, 0], [0, 2, 0]),
-    panel("left wall", [-1, 0, -1], [0, 2, 0], [0, 0, 2]),
-    panel("right wall", [1, 0, -1], [0, 0, 2], [0, 2, 0]),
     panel("lamp", [-0.25, 1.98, -0.2], [0.5, 0, 0], [0, 0, 0.4]),
   ];
 }
 
 function block(name: string, foot: Vector, [width, height]: readonly number[], turn: number): Shape {
-  const mesh = new MeshBuilder(name);
+  const mesh = new Modeller(name);
   mesh.beam([0, 0, 0], [0, height, 0], width);
   return { ...mesh.shape(), transform: { rotate: { y: turn }, translate: foot } };
 }
@@ -92,7 +92,7 @@ function knot(triangles: number, random: Random): Shape {
     -1.2 * sinDegrees(3 * t),
   ];
 
-  const mesh = new MeshBuilder("knot");
+  const mesh = new Modeller("knot");
   const loops = Array.from({ length: segments }, (_, segment) => {
     const t = (360 * segment) / segments;
     const centre = trefoil(t);

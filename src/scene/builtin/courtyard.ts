@@ -1,8 +1,8 @@
 import type { SceneDescription } from "../create.js";
-import { around, MeshBuilder } from "../mesh-builder.js";
+import { around, Modeller } from "../modeller.js";
 import { add, mix, times, type Vector } from "../vector.js";
 import { BAYS, HALF, hacienda, STOREY, wings } from "./hacienda.js";
-import { type Clump, growTree, scatterLeaves, TRIANGLES_PER_LEAF, tuft } from "./plants.js";
+import { type Clump, growTree, scatterLeaves, tuft } from "./plants.js";
 import type { Random } from "./random.js";
 
 /** From this size on the building has all its detail, and further triangles are leaves. */
@@ -14,51 +14,44 @@ const TREES: readonly Vector[] = [[-4.8, 0, -4.2], [4.6, 0, -5], [-5.2, 0, 4]];
 const TABLES: readonly Vector[] = [[3.9, 0, 3], [0.4, 0, 4.8], [5.6, 0, -0.6], [-0.4, 0, -5.6], [-5.6, 0, 0]];
 
 /**
- * A patio with trees, in a two-storey arcade. Floorboards, cords and stays cross it diagonally, so their boxes
+ * A patio with trees, in a two-storey arcade. Floorboards and cords cross it diagonally, so their boxes
  * overlap each other and the foliage: the case that spatial splits are for.
  */
 export function courtyard(triangles: number, random: Random): SceneDescription {
   const detail = Math.min(1, Math.max(0, (triangles - 10_000) / (FULL_DETAIL - 10_000)));
   const sides = Math.round(3 + 7 * detail);
 
-  const trunks = new MeshBuilder("trunks");
+  const trunks = new Modeller("trunks");
   const crowns = TREES.flatMap((foot) =>
     growTree(trunks, random, { foot, height: random.between(6.5, 7.5), forks: detail < 0.2 ? 2 : 3, sides }),
   );
-  const pots = new MeshBuilder("pots");
+  const pots = new Modeller("pots");
   const shrubs = placePots(pots, random, sides, Math.round(12 * detail));
-  const solids = [
-    ...hacienda(detail),
-    fountain(3 * sides),
-    furniture(random, sides),
-    bunting(random, Math.round(3 + 9 * detail), sides),
-    trunks,
-    pots,
-  ];
+  const { paving, walls, arcade, railings, roof } = hacienda(detail);
+  const basin = fountain(3 * sides);
+  const tables = furniture(random, sides);
+  const cords = bunting(random, Math.round(3 + 9 * detail), sides);
+  const [leaves, vines, bushes] = ["tree leaves", "ivy", "shrubs"].map((name) => new Modeller(name));
+  // biome-ignore format: a list of names
+  const meshes = [basin, walls, leaves, roof, vines, bushes, arcade, cords, paving, tables, trunks, railings, pots];
 
-  const leaves = (triangles - solids.reduce((sum, mesh) => sum + mesh.triangleCount, 0)) / TRIANGLES_PER_LEAF;
-  const foliage = [
-    { name: "tree leaves", clumps: crowns, share: 0.6 },
-    { name: "ivy", clumps: ivy(random), share: 0.28 },
-    { name: "shrubs", clumps: shrubs, share: 0.12 },
-  ].map(({ name, clumps, share }) => {
-    const mesh = new MeshBuilder(name);
-    scatterLeaves(mesh, random, clumps, Math.floor(share * leaves));
-    return mesh.shape();
-  });
+  const foliage = triangles - meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0);
+  scatterLeaves(leaves, random, crowns, 0.6 * foliage);
+  scatterLeaves(vines, random, ivy(random), 0.28 * foliage);
+  scatterLeaves(bushes, random, shrubs, 0.12 * foliage);
 
   return {
-    shapes: [...solids.map((mesh) => mesh.shape()), ...foliage],
+    shapes: meshes.map((mesh) => mesh.shape()),
     views: {
-      patio: { eye: [6.4, 1.9, 7.6], target: [-1.5, 2.9, -3], fov: 60 },
-      balcony: { eye: [7.4, 6, 8.4], target: [-1, 2, -1.5], fov: 60 },
+      patio: { eye: [6.2, 1.9, 7.2], target: [-1.5, 2.9, -3], fov: 60 },
+      rooftop: { eye: [7.5, 13, 11], target: [-0.8, 2.4, -1], fov: 55 },
       arcade: { eye: [10.6, 1.7, 8.2], target: [6.5, 2.1, -4], fov: 60 },
     },
   };
 }
 
-function fountain(sides: number): MeshBuilder {
-  const mesh = new MeshBuilder("fountain");
+function fountain(sides: number): Modeller {
+  const mesh = new Modeller("fountain");
   // biome-ignore format: the basin, the water, the stem and two bowls
   const profile = [
     [1.8, 0], [1.85, 0.55], [1.6, 0.55], [1.6, 0.4], [0.3, 0.4], [0.16, 1.1], [0.9, 1.45], [0.14, 1.4],
@@ -69,8 +62,8 @@ function fountain(sides: number): MeshBuilder {
 }
 
 /** Round tables, each with three chairs. */
-function furniture(random: Random, sides: number): MeshBuilder {
-  const mesh = new MeshBuilder("furniture");
+function furniture(random: Random, sides: number): Modeller {
+  const mesh = new Modeller("furniture");
   for (const foot of TABLES) {
     // biome-ignore format: a profile reads best on one line
     mesh.lathe(foot, [[0.3, 0], [0.04, 0.08], [0.04, 0.72], [0.6, 0.72], [0.6, 0.76], [0.001, 0.76]], 2 * sides);
@@ -91,8 +84,8 @@ function furniture(random: Random, sides: number): MeshBuilder {
 }
 
 /** Taut cords with pennants, from the eaves of one wing to the balcony of the next. */
-function bunting(random: Random, cordsPerWing: number, sides: number): MeshBuilder {
-  const mesh = new MeshBuilder("bunting");
+function bunting(random: Random, cordsPerWing: number, sides: number): Modeller {
+  const mesh = new Modeller("bunting");
   wings.forEach((wing, index) => {
     for (let cord = 0; cord < cordsPerWing; cord++) {
       const from = wing(HALF * random.between(-0.9, 0.9), 2 * STOREY - 0.5, -0.3);
@@ -109,7 +102,7 @@ function bunting(random: Random, cordsPerWing: number, sides: number): MeshBuild
 }
 
 /** A pot before each column, with a few long blades. Returns the shrubs that grow in them. */
-function placePots(mesh: MeshBuilder, random: Random, sides: number, blades: number): Clump[] {
+function placePots(mesh: Modeller, random: Random, sides: number, blades: number): Clump[] {
   return wings.flatMap((wing) =>
     Array.from({ length: BAYS - 1 }, (_, column) => {
       const foot = wing(HALF * ((2 * (column + 1)) / BAYS - 1), 0, -0.85);

@@ -1,5 +1,5 @@
 import { cosDegrees, sinDegrees } from "../angle.js";
-import { around, MeshBuilder } from "../mesh-builder.js";
+import { around, Modeller } from "../modeller.js";
 import { add, mix, times, type Vector } from "../vector.js";
 import type { Random } from "./random.js";
 
@@ -39,7 +39,7 @@ export function elephant(random: Random): { positions: Float32Array; indices: Ui
   const stride = random.between(0.15, 0.35) * random.pick([-1, 1]);
   const limbs = [leg(3, -1.1, stride), leg(6, 0.66, -stride), ear(random.between(0, 0.3)), tusk()];
 
-  const mesh = new MeshBuilder();
+  const mesh = new Modeller();
   const loops = [...BODY, ...trunk(random.between(-3, 32))].map(([x, y, height, width, degrees]) => {
     const up = times([-sinDegrees(degrees), cosDegrees(degrees), 0], height);
     return Array.from({ length: SIDES }, (_, side) =>

@@ -1,5 +1,5 @@
 import { cosDegrees, sinDegrees } from "../angle.js";
-import { MeshBuilder } from "../mesh-builder.js";
+import { Modeller } from "../modeller.js";
 import { add, cross, mix, times, type Vector } from "../vector.js";
 
 /** The patio spans this far from its middle, in x and in z. An arcade two storeys high surrounds it. */
@@ -9,6 +9,7 @@ export const BAYS = 6;
 const BAY = (2 * HALF) / BAYS;
 const DEPTH = 3;
 const PIER = 2.1;
+const PARTS = ["paving", "walls", "arcade", "railings", "roof"] as const;
 
 /** A point on one wing: `along` its front from the middle, at a `height`, and `behind` its columns. */
 export type Wing = (along: number, height: number, behind?: number) => Vector;
@@ -27,10 +28,8 @@ export const wings: readonly Wing[] = (
 );
 
 /** The building. `detail`, from 0 to 1, sets how round its columns are and how close its rails and tiles. */
-export function hacienda(detail: number): MeshBuilder[] {
-  const names = ["paving", "walls", "columns", "arches", "railings", "roof"];
-  const meshes = names.map((name) => new MeshBuilder(name));
-  const [paving, walls, columns, arches, railings, roof] = meshes;
+export function hacienda(detail: number): Record<(typeof PARTS)[number], Modeller> {
+  const [paving, walls, arcade, railings, roof] = PARTS.map((name) => new Modeller(name));
   pave(paving, Math.round(16 + 70 * detail));
   for (const wing of wings) {
     buildWalls(walls, wing);
@@ -39,20 +38,20 @@ export function hacienda(detail: number): MeshBuilder[] {
     for (let bay = 0; bay < BAYS; bay++) {
       for (const floor of [0, STOREY]) {
         const start = -HALF + bay * BAY;
-        buildColumn(columns, wing(start, floor), Math.round(4 + 12 * detail));
+        buildColumn(arcade, wing(start, floor), Math.round(4 + 12 * detail));
         buildArch(
-          arches,
+          arcade,
           (along, y, behind) => wing(start + along, floor + y, behind),
           Math.round(4 + 10 * detail),
         );
       }
     }
   }
-  return meshes;
+  return { paving, walls, arcade, railings, roof };
 }
 
 /** Boards laid from corner to corner, each as long as the floor allows, on one huge slab. */
-function pave(mesh: MeshBuilder, boards: number): void {
+function pave(mesh: Modeller, boards: number): void {
   const edge = HALF + DEPTH;
   mesh.polygon([-edge, -0.04, -edge], [-edge, -0.04, edge], [edge, -0.04, edge], [edge, -0.04, -edge]);
   for (let board = 0; board < boards; board++) {
@@ -62,7 +61,7 @@ function pave(mesh: MeshBuilder, boards: number): void {
   }
 }
 
-function buildWalls(mesh: MeshBuilder, wing: Wing): void {
+function buildWalls(mesh: Modeller, wing: Wing): void {
   const edge = HALF + DEPTH;
   const top = 2 * STOREY + 1.6;
   mesh.polygon(
@@ -85,13 +84,13 @@ function buildWalls(mesh: MeshBuilder, wing: Wing): void {
   }
 }
 
-function buildColumn(mesh: MeshBuilder, foot: Vector, sides: number): void {
+function buildColumn(mesh: Modeller, foot: Vector, sides: number): void {
   // biome-ignore format: a profile reads best on one line
   mesh.lathe(foot, [[0.32, 0], [0.32, 0.15], [0.2, 0.25], [0.16, PIER - 0.25], [0.34, PIER]], sides);
 }
 
 /** The wall over one bay, with a round opening. Each of its two faces is a fan of thin triangles. */
-function buildArch(mesh: MeshBuilder, bay: Wing, steps: number): void {
+function buildArch(mesh: Modeller, bay: Wing, steps: number): void {
   const radius = BAY / 2 - 0.2;
   const curve = (u: number, behind: number): Vector =>
     bay(BAY / 2 - radius * cosDegrees(180 * u), PIER + radius * sinDegrees(180 * u), behind);
@@ -105,7 +104,7 @@ function buildArch(mesh: MeshBuilder, bay: Wing, steps: number): void {
   }
 }
 
-function buildRailing(mesh: MeshBuilder, wing: Wing, bars: number): void {
+function buildRailing(mesh: Modeller, wing: Wing, bars: number): void {
   for (const y of [0.15, 1]) mesh.beam(wing(-HALF, STOREY + y), wing(HALF, STOREY + y), 0.07, 0.05);
   for (let bar = 0; bar < bars; bar++) {
     const along = HALF * ((2 * bar + 1) / bars - 1);
@@ -114,7 +113,7 @@ function buildRailing(mesh: MeshBuilder, wing: Wing, bars: number): void {
 }
 
 /** One sloping sheet, under rows of tiles that each run from the eaves to the ridge. */
-function buildRoof(mesh: MeshBuilder, wing: Wing, rows: number): void {
+function buildRoof(mesh: Modeller, wing: Wing, rows: number): void {
   const eaves = (u: number): Vector => wing((HALF - 0.7) * (2 * u - 1), 2 * STOREY - 0.4, -0.7);
   const ridge = (u: number): Vector => wing((HALF + DEPTH) * (2 * u - 1), 2 * STOREY + 1.6, DEPTH);
   mesh.surface(1, 1, (u, v) => mix(eaves(u), ridge(u), v));

@@ -1,5 +1,5 @@
 import type { SceneDescription } from "../create.js";
-import { panel } from "../mesh-builder.js";
+import { panel } from "../modeller.js";
 import type { Shape } from "../shape.js";
 import { elephant } from "./elephant.js";
 import type { Random } from "./random.js";
@@ -27,13 +27,14 @@ export function herd(triangles: number, random: Random): SceneDescription {
   });
   return {
     shapes: [
-      ...elephants,
-      panel("floor", [-30, 0, -30], [0, 0, 60], [60, 0, 0]),
+      // The walls come first, so that a ray in a leaf with both is stopped before it tries an elephant.
       panel("back wall", [-CORNER, 0, -CORNER], [WALL_LENGTH, 0, 0], [0, WALL_HEIGHT, 0]),
       panel("side wall", [-CORNER, 0, -CORNER], [0, WALL_HEIGHT, 0], [0, 0, WALL_LENGTH]),
+      panel("floor", [-30, 0, -30], [0, 0, 60], [60, 0, 0]),
+      ...elephants,
     ],
     views: {
-      visible: { eye: [10, 9.5, 16], target: [0.7, 1.1, 0.3], fov: 42 },
+      visible: { eye: [10, 9.5, 16], target: [1.1, 1.3, 0.3], fov: 39 },
       hidden: { eye: [-21, 3, -17], target: [0, 1.8, 0], fov: 42 },
       "close-up": { eye: [8.2, 2.4, 8.4], target: [4, 1.9, 3.8], fov: 34 },
     },

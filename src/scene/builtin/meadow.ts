@@ -1,7 +1,7 @@
 import type { SceneDescription } from "../create.js";
-import { MeshBuilder, panel } from "../mesh-builder.js";
+import { Modeller, panel } from "../modeller.js";
 import type { Shape } from "../shape.js";
-import { flower, growTree, scatterLeaves, TRIANGLES_PER_LEAF, tuft } from "./plants.js";
+import { flower, growTree, scatterLeaves, tuft } from "./plants.js";
 import { ease, type Random } from "./random.js";
 import { add, times, type Vector } from "../vector.js";
 
@@ -12,7 +12,7 @@ interface Species {
   /** How near the middle of the meadow it grows, as a part of the way to the edge. */
   readonly clearing: number;
   /** Grows one plant at the origin. A plant that can be small keeps within `budget` triangles. */
-  grow(mesh: MeshBuilder, random: Random, budget: number): void;
+  grow(mesh: Modeller, random: Random, budget: number): void;
 }
 
 const VARIETIES = 3;
@@ -45,7 +45,7 @@ const SPECIES: readonly Species[] = [
     grow(mesh, random, budget) {
       const clump = (): Vector => add([0, 0.4, 0], times(random.inBall(), 0.4));
       const clumps = Array.from({ length: 5 }, () => ({ centre: clump(), radius: 0.42 }));
-      scatterLeaves(mesh, random, clumps, Math.min(1600, budget) / TRIANGLES_PER_LEAF);
+      scatterLeaves(mesh, random, clumps, Math.min(1600, budget));
     },
   },
   {
@@ -55,7 +55,7 @@ const SPECIES: readonly Species[] = [
     grow(mesh, random, budget) {
       const forks = budget < 2000 ? 1 : 3;
       const clumps = growTree(mesh, random, { foot: [0, -0.2, 0], height: 4.2, forks, sides: 5 });
-      scatterLeaves(mesh, random, clumps, (Math.min(7000, budget) - mesh.triangleCount) / TRIANGLES_PER_LEAF);
+      scatterLeaves(mesh, random, clumps, Math.min(7000, budget) - mesh.triangleCount);
     },
   },
 ];
@@ -66,19 +66,19 @@ export function meadow(triangles: number, random: Random): SceneDescription {
   const hills = random.hills();
   const heightAt = (x: number, z: number): number => {
     const land = 1.1 + hills(x / 7, z / 7) + 0.1 * half * ease(0, 1, -(x + z) / (2 * half));
-    return ease(-0.5, land, Math.sqrt(x * x + 1.6 * z * z) / (0.55 * half));
+    return ease(-0.4, land, Math.sqrt(x * x + 1.6 * z * z) / (0.6 * half) - 0.3);
   };
   const above = (x: number, z: number, height: number): Vector => [x, heightAt(x, z) + height, z];
 
   return {
     shapes: [
+      panel("pond", [-0.7 * half, 0, -0.7 * half], [0, 0, 1.4 * half], [1.4 * half, 0, 0]),
       terrain(heightAt, half, TERRAIN_SHARE * triangles),
-      panel("pond", [-half / 2, 0, -half / 2], [0, 0, half], [half, 0, 0]),
       ...SPECIES.flatMap((species) => sow(species, species.share * triangles, { half, heightAt }, random)),
     ],
     views: {
-      overview: { eye: [1.25 * half, 1.15 * half + 2, 1.9 * half], target: [0, 0.5, 0.1 * half], fov: 45 },
-      ground: { eye: above(0.3 * half, 0.62 * half, 1.15), target: [-0.2 * half, 1.5, -0.5 * half], fov: 55 },
+      overview: { eye: [0.85 * half, 0.6 * half + 2.5, 1.25 * half], target: [0, 1.2, 0], fov: 50 },
+      ground: { eye: above(0.3 * half, 0.6 * half, 1.3), target: [-0.2 * half, 1.5, -0.5 * half], fov: 55 },
     },
   };
 }
@@ -101,7 +101,7 @@ function sow(
   random: Random,
 ): Shape[] {
   const varieties = Array.from({ length: VARIETIES }, () => {
-    const mesh = new MeshBuilder();
+    const mesh = new Modeller();
     grow(mesh, random, budget / 2);
     return { shapes: [mesh.shape()], triangles: mesh.triangleCount };
   });

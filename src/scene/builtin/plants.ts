@@ -1,4 +1,4 @@
-import { around, type MeshBuilder } from "../mesh-builder.js";
+import { around, type Modeller } from "../modeller.js";
 import { add, cross, length, mix, normalize, subtract, times, type Vector } from "../vector.js";
 import type { Random } from "./random.js";
 
@@ -8,11 +8,13 @@ export interface Clump {
   readonly radius: number;
 }
 
-export const TRIANGLES_PER_LEAF = 2;
+const TRIANGLES_PER_LEAF = 2;
+const LEAF_POSES = 2 ** 11;
+const LEAF_DIRECTIONS = 2 ** 16;
 
 /** Grows a trunk that forks `forks` times into `wood`, and returns the clumps at the ends of its twigs. */
 export function growTree(
-  wood: MeshBuilder,
+  wood: Modeller,
   random: Random,
   { foot, height, forks, sides }: { foot: Vector; height: number; forks: number; sides: number },
 ): Clump[] {
@@ -35,43 +37,53 @@ export function growTree(
   return clumps;
 }
 
-/** Shares `count` leaves among the clumps by area. More leaves are smaller, so the foliage stays as dense. */
+/** Shares `triangles` of leaves among the clumps by area. More leaves are smaller, so the foliage stays as dense. */
 export function scatterLeaves(
-  mesh: MeshBuilder,
+  mesh: Modeller,
   random: Random,
   clumps: readonly Clump[],
-  count: number,
+  triangles: number,
 ): void {
+  const count = Math.floor(triangles / TRIANGLES_PER_LEAF);
   const total = clumps.reduce((sum, { radius }) => sum + radius * radius, 0);
   const size = Math.sqrt((24 * total) / count);
+  const poses = Array.from({ length: Math.min(count, LEAF_POSES) }, () => leafPose(random));
+  const directions = Array.from({ length: Math.min(count, LEAF_DIRECTIONS) }, () => random.direction());
+  mesh.reserve(4 * count, TRIANGLES_PER_LEAF * count);
   let share = 0;
   let made = 0;
   for (const { centre, radius } of clumps) {
     share += (radius * radius) / total;
-    for (; made < Math.round(share * count); made++) {
-      const [x, y, z] = times(random.direction(), radius * random.between(0.45, 1));
-      leaf(mesh, random, add(centre, [x, 0.75 * y, z]), Math.min(size, radius) * random.between(0.7, 1.3));
+    for (const due = Math.round(share * count); made < due; made++) {
+      // Millions of leaves pass through here, so each only picks from tables and is moved into place.
+      const direction = random.pick(directions);
+      const reach = radius * random.between(0.45, 1);
+      const x = centre[0] + reach * direction[0];
+      const y = centre[1] + reach * direction[1] * 0.75;
+      const z = centre[2] + reach * direction[2];
+      const pose = random.pick(poses);
+      const scale = Math.min(size, radius);
+      let last = 0;
+      for (const corner of pose) {
+        last = mesh.vertex([x + scale * corner[0], y + scale * corner[1], z + scale * corner[2]]);
+      }
+      mesh.quad(last - 3, last - 2, last - 1, last);
     }
   }
 }
 
-/** A pointed leaf, folded along its rib, that lies more level than upright. */
-function leaf(mesh: MeshBuilder, random: Random, centre: Vector, size: number): void {
+/** The corners of a pointed leaf about a unit long, folded along its rib, that lies more level than upright. */
+function leafPose(random: Random): Vector[] {
+  const size = random.between(0.7, 1.3);
   const normal = normalize(add(random.inBall(), [0, 0.5, 0]));
   const rib = times(normalize(cross(normal, random.inBall())), size / 2);
   const across = times(cross(normal, rib), 0.55);
-  const fold = add(centre, times(normal, 0.08 * size));
-  const stalk = mesh.vertex(subtract(centre, rib));
-  mesh.quad(
-    stalk,
-    mesh.vertex(add(fold, across)),
-    mesh.vertex(add(centre, rib)),
-    mesh.vertex(subtract(fold, across)),
-  );
+  const fold = times(normal, 0.08 * size);
+  return [times(rib, -1), add(fold, across), rib, subtract(fold, across)];
 }
 
 /** A blade of three triangles that rises from `foot` and bends over to `tip`. */
-export function blade(mesh: MeshBuilder, foot: Vector, tip: Vector, width: number): void {
+export function blade(mesh: Modeller, foot: Vector, tip: Vector, width: number): void {
   const rise = subtract(tip, foot);
   const across = times(normalize([rise[2], 0, -rise[0]]), width / 2);
   const knee = add(mix(foot, tip, 0.35), [0, 0.3 * length(rise), 0]);
@@ -82,7 +94,7 @@ export function blade(mesh: MeshBuilder, foot: Vector, tip: Vector, width: numbe
 
 /** Blades that fan out from a patch of ground. */
 export function tuft(
-  mesh: MeshBuilder,
+  mesh: Modeller,
   random: Random,
   { foot, spread, height, blades }: { foot: Vector; spread: number; height: number; blades: number },
 ): void {
@@ -95,7 +107,7 @@ export function tuft(
 }
 
 /** A stem with a leaf and a head of six petals. */
-export function flower(mesh: MeshBuilder, random: Random, foot: Vector, height: number): void {
+export function flower(mesh: Modeller, random: Random, foot: Vector, height: number): void {
   const facing = normalize(add([0, 1, 0], times(random.heading(), random.between(0.2, 0.9))));
   const head = add(foot, times(add([0, 3, 0], facing), height / 4));
   mesh.rod(foot, head, 0.012 * height, 3);

@@ -1,6 +1,6 @@
 import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import { around } from "../mesh-builder.js";
+import { around } from "../modeller.js";
 import { dot, normalize, type Vector } from "../vector.js";
 
 const LATTICE = 64;

@@ -1,9 +1,10 @@
+import { sum } from "d3-array";
 import type { SceneDescription } from "../create.js";
 import { add, type Vector } from "../vector.js";
 import { ease, Random } from "./random.js";
 import { Voxels } from "./voxels.js";
 
-const MATERIALS = ["streets", "pavements", "hills", "towers", "houses", "pyramids", "trees"] as const;
+const MATERIALS = ["towers", "pavements", "hills", "houses", "streets", "trees", "pyramids"] as const;
 type City = Voxels<(typeof MATERIALS)[number]>;
 
 /** A lot is a square plot and the street on two of its sides. */
@@ -11,25 +12,32 @@ const LOT = 15;
 const PLOT = 11;
 const MAX_HEIGHT = 56;
 const TRIANGLES_PER_COLUMN = 9;
+const MAX_TRIAL_SIDE = 400;
 
 /** A city among terraced hills, made of unit cubes. A larger one is wider. */
 export function voxelCity(triangles: number, random: Random): SceneDescription {
   const seed = random.integer(0, 2 ** 24);
 
   // The count follows from what is built, so a first city shows how wide the second must be.
-  const guess = Math.round(Math.sqrt(triangles / TRIANGLES_PER_COLUMN));
-  const side = Math.round(guess * Math.sqrt(triangles / buildCity(guess, new Random(seed)).countTriangles()));
+  const guess = Math.min(MAX_TRIAL_SIDE, Math.round(Math.sqrt(triangles / TRIANGLES_PER_COLUMN)));
+  const side = Math.round(
+    guess * Math.sqrt(triangles / (2 * sum(buildCity(guess, new Random(seed)).countFaces()))),
+  );
   const avenue = Math.floor(side / 2) + Math.ceil(LOT / 2);
   const tall = heightOf(side);
   return {
     shapes: buildCity(side, new Random(seed)).shapes(),
     views: {
       aerial: {
-        eye: [1.12 * side, 0.45 * side + tall / 2, 1.3 * side],
+        eye: [1.02 * side, 0.36 * side + tall / 2, 1.18 * side],
         target: [0.52 * side, tall / 8, 0.54 * side],
         fov: 45,
       },
-      street: { eye: [avenue, 9, 0.8 * side], target: [avenue - 4, 11, 0.4 * side], fov: 65 },
+      street: {
+        eye: [avenue, 0.35 * tall, 0.97 * side],
+        target: [avenue - 0.1 * side, 0.25 * tall, side / 2],
+        fov: 60,
+      },
     },
   };
 }

@@ -1,5 +1,5 @@
 import { cosDegrees, sinDegrees } from "../../angle.js";
-import { MeshBuilder } from "../../mesh-builder.js";
+import { Modeller } from "../../modeller.js";
 import type { MeshShape } from "../../shape.js";
 import { mix, type Vector, vertexAt } from "../../vector.js";
 import type { Parameters } from "./statement.js";
@@ -61,7 +61,7 @@ function hyperboloid(parameters: Parameters): Vector[] {
 export function sweep(profile: readonly Vector[], parameters: Parameters): MeshShape {
   const degrees = clamp(parameters.number("phimax", 360), 0, 360);
   const steps = Math.ceil((STEPS_AROUND * degrees) / 360);
-  const mesh = new MeshBuilder();
+  const mesh = new Modeller();
   const rings = profile.map(([x, y, z]) =>
     Array.from({ length: steps + 1 }, (_, step) => {
       const angle = steps && (degrees * step) / steps;

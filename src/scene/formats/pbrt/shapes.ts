@@ -1,6 +1,6 @@
 import { countShape, GeometryConverter } from "../../convert.js";
 import { RaycostError } from "../../../runtime/errors.js";
-import { MeshBuilder } from "../../mesh-builder.js";
+import { Modeller } from "../../modeller.js";
 import type { PlainShape } from "../../shape.js";
 import { cross, dot, length, mix, subtract, vertexAt } from "../../vector.js";
 import { quadricProfiles, sweep } from "./quadrics.js";
@@ -53,7 +53,7 @@ function heightfield(parameters: Parameters): PlainShape {
 function bilinearmesh(parameters: Parameters): PlainShape {
   const positions = parameters.list("P");
   const indices = indicesOf(parameters, 4);
-  const mesh = new MeshBuilder();
+  const mesh = new Modeller();
   for (let patch = 0; 4 * patch < indices.length; patch++) {
     const corners = [0, 1, 2, 3].map((corner) => vertexAt(positions, indices[4 * patch + corner]));
     if (!corners.flat().every(Number.isFinite)) {

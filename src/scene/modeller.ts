@@ -2,19 +2,25 @@ import { cosDegrees, sinDegrees } from "./angle.js";
 import type { MeshShape } from "./shape.js";
 import { add, cross, normalize, subtract, times, type Vector } from "./vector.js";
 
-/** Collects the vertices and triangles of one mesh. */
-export class MeshBuilder {
-  private positions = new Float32Array(96);
-  private indices = new Uint32Array(96);
+/** Models one mesh out of polygons, beams, rods and surfaces of revolution. */
+export class Modeller {
+  private positions: Float32Array = new Float32Array(96);
+  private indices: Uint32Array = new Uint32Array(96);
   private vertexCount = 0;
   triangleCount = 0;
 
   constructor(readonly name?: string) {}
 
+  /** Makes room for exactly this many more, so that a large mesh is never copied. */
+  reserve(vertices: number, triangles: number): void {
+    this.positions = resized(this.positions, 3 * (this.vertexCount + vertices));
+    this.indices = resized(this.indices, 3 * (this.triangleCount + triangles));
+  }
+
   /** Adds a vertex and returns its index. */
   vertex(point: Vector): number {
     const at = 3 * this.vertexCount;
-    if (at === this.positions.length) this.positions = copyInto(new Float32Array(2 * at), this.positions);
+    if (at === this.positions.length) this.positions = resized(this.positions, 2 * at + 3);
     this.positions[at] = point[0];
     this.positions[at + 1] = point[1];
     this.positions[at + 2] = point[2];
@@ -23,7 +29,7 @@ export class MeshBuilder {
 
   triangle(a: number, b: number, c: number): void {
     const at = 3 * this.triangleCount++;
-    if (at === this.indices.length) this.indices = copyInto(new Uint32Array(2 * at), this.indices);
+    if (at === this.indices.length) this.indices = resized(this.indices, 2 * at + 3);
     this.indices[at] = a;
     this.indices[at + 1] = b;
     this.indices[at + 2] = c;
@@ -109,19 +115,14 @@ export class MeshBuilder {
   }
 
   shape(): MeshShape & { positions: Float32Array; indices: Uint32Array } {
-    const positions = this.positions.slice(0, 3 * this.vertexCount);
-    return {
-      kind: "mesh",
-      name: this.name,
-      positions,
-      indices: this.indices.slice(0, 3 * this.triangleCount),
-    };
+    this.reserve(0, 0);
+    return { kind: "mesh", name: this.name, positions: this.positions, indices: this.indices };
   }
 }
 
 /** The parallelogram that two edges span from a corner. */
 export function panel(name: string, corner: Vector, first: Vector, second: Vector): MeshShape {
-  const mesh = new MeshBuilder(name);
+  const mesh = new Modeller(name);
   mesh.polygon(corner, add(corner, first), add(add(corner, first), second), add(corner, second));
   return mesh.shape();
 }
@@ -138,7 +139,9 @@ export function around(first: Vector, second: Vector, degrees: number): Vector {
   return add(times(first, cosDegrees(degrees)), times(second, sinDegrees(degrees)));
 }
 
-function copyInto<T extends Float32Array | Uint32Array>(larger: T, values: ArrayLike<number>): T {
-  larger.set(values);
-  return larger;
+function resized<T extends Float32Array | Uint32Array>(array: T, length: number): T {
+  if (array.length === length) return array;
+  const copy = new (array.constructor as new (length: number) => T)(length);
+  copy.set(array.subarray(0, length));
+  return copy;
 }
