@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, delimiter, join, resolve } from "node:path";
 import type envPaths from "env-paths";
 import { unknownName } from "../runtime/options.js";
 import { packageFile, requireModule } from "../runtime/package.js";
@@ -18,19 +18,29 @@ interface BuiltinEntry extends Entry {
   readonly package?: string;
 }
 
-export interface PublishedEntry extends Entry {
+/** A scene that can be downloaded. */
+export interface Downloadable {
   /** Where the scene lies in the cache, and under RAYCOST_SCENES. */
   readonly folder: string;
   readonly file: string;
-  /** An incomplete copy that is known by its file's name, and what it lacks. */
-  readonly partial?: { readonly file: string; readonly note: string };
   /** The address that each download's name is appended to. */
   readonly source: string;
   /** Each download, with its SHA-256 where it is known. A zip archive holds `file`. */
   readonly downloads: Readonly<Record<string, string | null>>;
-  /** Eyes and targets are fractions of the scene's bounds, so that they suit a copy at any scale. */
-  readonly views: Readonly<Record<string, Camera>>;
 }
+
+/** A scene that is published in another form, with how to make the file from that. */
+interface Converted extends Pick<Downloadable, "folder" | "file"> {
+  readonly origin: string;
+}
+
+type PublishedEntry = Entry &
+  (Downloadable | Converted) & {
+    /** A partial copy, known by a name or a size of its own, and what it lacks. */
+    readonly partial?: { readonly file?: string; readonly bytes?: number; readonly note: string };
+    /** Eyes and targets are fractions of the scene's bounds, so that they suit a copy at any scale. */
+    readonly views: Readonly<Record<string, Camera>>;
+  };
 
 interface Catalogue {
   readonly builtin: Readonly<Record<string, BuiltinEntry>>;
@@ -98,13 +108,14 @@ function describePublished(name: string, entry: PublishedEntry): SceneInfo {
   const { summary, credit, terms, folder, file, partial } = entry;
   const about = { name, kind: "published", summary, credit, terms } as const;
   const roots = [...(process.env.RAYCOST_SCENES?.split(delimiter).filter(Boolean) ?? []), cacheFolder()];
-  const find = (wanted: string): string | undefined =>
-    roots.map((root) => resolve(root, folder, wanted)).find((path) => existsSync(path));
-
-  const path = find(file);
-  if (path) return { ...about, present: true, path };
-  const partialPath = partial && find(partial.file);
-  if (partialPath) return { ...about, present: true, path: partialPath, note: partial.note };
-  const note = `Run "npx raycost fetch ${name}", or set RAYCOST_SCENES to a folder that holds ${folder}/${file}.`;
+  const files = [file, partial?.file ?? file];
+  const path = files.flatMap((each) => roots.map((root) => resolve(root, folder, each))).find(existsSync);
+  if (path) {
+    const isPartial =
+      basename(path) === files[1] && (partial?.bytes === undefined || partial.bytes === statSync(path).size);
+    return { ...about, present: true, path, note: isPartial ? partial?.note : undefined };
+  }
+  const remedy = "origin" in entry ? `${entry.origin}, and` : `Run "npx raycost fetch ${name}", or`;
+  const note = `${remedy} set RAYCOST_SCENES to a folder that holds ${folder}/${file}.`;
   return { ...about, present: false, note };
 }

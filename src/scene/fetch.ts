@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { dirname, join, posix } from "node:path";
+import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type StreamZip from "node-stream-zip";
 import { z } from "zod";
@@ -10,7 +10,7 @@ import { interruptible, stopIfInterrupted } from "../runtime/interrupt.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import { requireModule, version } from "../runtime/package.js";
 import { withProgress } from "../runtime/progress.js";
-import { cacheFolder, catalogue, type PublishedEntry, sceneInfo } from "./catalogue.js";
+import { cacheFolder, catalogue, type Downloadable, sceneInfo } from "./catalogue.js";
 import { withInput } from "./formats/input.js";
 
 export interface FetchOptions {
@@ -18,6 +18,9 @@ export interface FetchOptions {
   log?: (line: string) => void;
   signal?: AbortSignal;
 }
+
+const SCRATCH_PREFIX = ".partial-";
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 const fetchOptions = z.strictObject({
   log: z.custom<(line: string) => void>((log) => typeof log === "function", "Expected a function").optional(),
@@ -37,8 +40,11 @@ export async function fetchScene(name: string, options: FetchOptions = {}): Prom
   log(`${name}: ${entry.summary}`);
   log(`Credit: ${entry.credit}`);
   log(`Terms: ${entry.terms}`);
-  const { path, note: lacking } = sceneInfo(name);
-  if (path && !lacking) return path;
+  const { path, note } = sceneInfo(name);
+  if (path && note) log(note);
+  // Only a partial copy under another name gives way to a download.
+  if (path && basename(path) === entry.file) return path;
+  if ("origin" in entry) throw new RaycostError(`"${name}" has no address to fetch it from. ${note}`);
 
   const mirror = process.env.RAYCOST_MIRROR?.replace(/\/$/, "");
   const source = mirror ? `${mirror}/${entry.folder}/` : entry.source;
@@ -47,14 +53,15 @@ export async function fetchScene(name: string, options: FetchOptions = {}): Prom
 }
 
 /** Downloads into a scratch folder, and moves the scene into place only when all of it has been checked. */
-export function install(entry: PublishedEntry, cache: string, outer?: AbortSignal): Promise<string> {
+export function install(entry: Downloadable, cache: string, outer?: AbortSignal): Promise<string> {
   return interruptible(async (signal) => {
     const scratch = await explained(
       `Cannot write to ${cache}. Set RAYCOST_CACHE to another folder`,
       signal,
       async () => {
         await mkdir(cache, { recursive: true });
-        return mkdtemp(join(cache, ".partial-"));
+        await removeAbandoned(cache);
+        return mkdtemp(join(cache, SCRATCH_PREFIX));
       },
     );
     try {
@@ -84,6 +91,15 @@ export function install(entry: PublishedEntry, cache: string, outer?: AbortSigna
       await rm(scratch, { recursive: true, force: true });
     }
   }, outer);
+}
+
+/** A process that was killed leaves its scratch folder. A recent one may belong to a download that still runs. */
+async function removeAbandoned(cache: string): Promise<void> {
+  for (const name of (await readdir(cache)).filter((each) => each.startsWith(SCRATCH_PREFIX))) {
+    const folder = join(cache, name);
+    const status = await stat(folder).catch(() => undefined);
+    if (status && Date.now() - status.mtimeMs > DAY_MS) await rm(folder, { recursive: true, force: true });
+  }
 }
 
 function isArchive(file: string): boolean {

@@ -84,7 +84,7 @@ async function loadFile(path: string, options: FileOptions): Promise<Scene> {
     throw error instanceof RaycostError ? fileError(path, "", error.message) : error;
   }
   if (scene.triangleCount > 0) return scene;
-  throw fileError(path, "", "the file has no triangles. Points and lines cannot be traced");
+  throw fileError(path, "", "the file has no triangles. It may hold only points or lines, or be truncated");
 }
 
 async function loadPublished(name: string, options: FileOptions): Promise<Scene> {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { zipSync } from "three/addons/libs/fflate.module.js";
@@ -121,5 +121,18 @@ test("a download in progress is no scene, and an interrupt removes it", async ()
 test("only published scenes are fetched", async () => {
   await expect(fetchScene("buny")).rejects.toThrow('Did you mean "bunny"');
   await expect(fetchScene("courtyard")).rejects.toThrow("built in");
+  await expect(fetchScene("kitchen", { log() {} })).rejects.toThrow(/no address.*RAYCOST_SCENES/);
   expect(events).toEqual([]);
+});
+
+test("what a killed download left is no scene, and goes once it is old", async () => {
+  for (const name of [".partial-old", ".partial-new"]) {
+    mkdirSync(join(cache, name));
+    writeFileSync(join(cache, name, "sponza.obj"), TRIANGLE_OBJ);
+  }
+  utimesSync(join(cache, ".partial-old"), 0, 0);
+  expect(hasScene("sponza")).toBe(false);
+  answer = (response) => response.end(archive({ "sponza.obj": TRIANGLE_OBJ }));
+  await fetchScene("sponza", { log });
+  expect(readdirSync(cache)).toEqual([".partial-new", "sponza"]);
 });

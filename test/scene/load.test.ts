@@ -5,6 +5,7 @@ import { InterruptError } from "../../src/runtime/errors.js";
 import { interruptible } from "../../src/runtime/interrupt.js";
 import { progressEvents } from "../../src/runtime/progress.js";
 import { builtinScenes } from "../../src/scene/builtin/index.js";
+import { completeCamera } from "../../src/scene/camera.js";
 import { catalogue, hasScene, listScenes } from "../../src/scene/catalogue.js";
 import { loadScene, sceneParameterNames } from "../../src/scene/load.js";
 import { folder, load, TRIANGLE, TRIANGLE_OBJ, write } from "./formats/files.js";
@@ -102,4 +103,20 @@ test("a partial copy says that it is one", async () => {
   expect(scene.credit).toContain("partial");
   expect(Object.keys(scene.views)).toHaveLength(2);
   expect(listScenes().find(({ name }) => name === "plants").note).toContain("partial");
+});
+
+test("a partial copy under the usual name is known by its size", () => {
+  const noteOf = (contents) => {
+    write("scenes/bathroom/bathroom.ply", contents);
+    return listScenes().find(({ name }) => name === "bathroom").note;
+  };
+  expect(noteOf(Buffer.alloc(catalogue().published.bathroom.partial.bytes))).toContain("3 of its 855");
+  expect(noteOf("ply")).toBeUndefined();
+});
+
+test("every published scene has a credit, terms and sound views", () => {
+  for (const { credit, terms, views } of Object.values(catalogue().published)) {
+    expect([credit, terms]).toEqual([expect.any(String), expect.any(String)]);
+    for (const view of Object.values(views)) expect(completeCamera(view)).toEqual(view);
+  }
 });

@@ -71,6 +71,13 @@ export class Input {
     return length > kept;
   }
 
+  /** Takes in all that is left. */
+  async all(): Promise<Buffer> {
+    if (this.size > this.store.length) this.grow(this.size);
+    await this.more(Infinity);
+    return this.bytes;
+  }
+
   private grow(needed: number): void {
     if (needed > MAX_HELD_BYTES) throw fileError(this.path, "", TOO_LARGE);
     const larger = Buffer.allocUnsafeSlow(Math.min(2 * needed, MAX_HELD_BYTES));
@@ -99,11 +106,7 @@ export async function withInput<T>(path: string, read: (input: Input) => Promise
 
 /** The whole of a file, unzipped. */
 export function readBytes(path: string): Promise<Buffer> {
-  return withInput(path, async (input) => {
-    if (input.size > MAX_HELD_BYTES) throw fileError(path, "", TOO_LARGE);
-    await input.more(Infinity);
-    return input.bytes;
-  });
+  return withInput(path, (input) => input.all());
 }
 
 /** The size of a file. Anything else, such as a folder or a device, is an error. */

@@ -1,5 +1,6 @@
 import { breathe, interruptible } from "../../runtime/interrupt.js";
 import { firstNonFiniteVertex } from "../convert.js";
+import type { MeshShape } from "../shape.js";
 import { fileError } from "./input.js";
 import { mendFan } from "./polygon.js";
 import type { Scanner } from "./scanner.js";
@@ -9,7 +10,7 @@ export const MAX_FILE_ELEMENTS = 100_000_000;
 
 /** Bad vertices past this many are still errors, but name no line. */
 const MAX_FLAWS = 1000;
-const POLYGONS_PER_BREATH = 2 ** 14;
+const FACES_PER_BREATH = 2 ** 16;
 
 export interface FileMesh {
   kind: "mesh";
@@ -25,7 +26,8 @@ export class MeshBuilder {
   private positions: Float32Array = new Float32Array(3 * 1024);
   private indices: Uint32Array = new Uint32Array(3 * 1024);
   /** The first triangle, and the number of triangles, of each face with over three corners. */
-  private readonly polygons: number[] = [];
+  private polygons: Uint32Array = new Uint32Array(2 * 1024);
+  private polygonCount = 0;
   private readonly groups: { name?: string; start: number }[] = [{ start: 0 }];
   /** What is wrong with a vertex. It is an error only if a face uses the vertex. */
   private readonly flaws = new Map<number, { line: number; cause: string }>();
@@ -81,7 +83,12 @@ export class MeshBuilder {
   /** Ends the present face, and returns how many corners it has. */
   endFace(): number {
     const { corners } = this;
-    if (corners > 3) this.polygons.push(this.triangleCount - (corners - 2), corners - 2);
+    if (corners > 3) {
+      const at = 2 * this.polygonCount++;
+      if (at === this.polygons.length) this.polygons = this.grown(this.polygons, Uint32Array, "polygons");
+      this.polygons[at] = this.triangleCount - (corners - 2);
+      this.polygons[at + 1] = corners - 2;
+    }
     this.corners = 0;
     return corners;
   }
@@ -94,12 +101,17 @@ export class MeshBuilder {
     }
   }
 
+  /** The vertices alone, for a file in which every three are a triangle. */
+  finishUnindexed(): MeshShape {
+    return { kind: "mesh", positions: trimmed(this.positions, 3 * this.vertexCount) };
+  }
+
   /** One mesh for each run of faces with the same name. No mesh holds a vertex that is not finite. */
   finish(): Promise<FileMesh[]> {
     return interruptible(async (signal) => {
       const { polygons, groups } = this;
-      for (let i = 0; i < polygons.length; i += 2) {
-        if (i % POLYGONS_PER_BREATH === 0) await breathe(signal);
+      for (let i = 0; i < 2 * this.polygonCount; i += 2) {
+        if (i % FACES_PER_BREATH === 0) await breathe(signal);
         mendFan(this.positions, this.indices, 3 * polygons[i], polygons[i + 1]);
       }
       if (groups.length === 1 && this.triangleCount > 0) {
@@ -110,10 +122,17 @@ export class MeshBuilder {
       }
       const renumbered = new Int32Array(this.vertexCount).fill(-1);
       const used = new Uint32Array(this.vertexCount);
-      return groups.flatMap(({ name, start }, i): FileMesh[] => {
+      const meshes: FileMesh[] = [];
+      let sinceBreath = 0;
+      for (const [i, { name, start }] of groups.entries()) {
         const end = groups[i + 1]?.start ?? this.triangleCount;
-        return end > start ? [{ kind: "mesh", name, ...this.extract(start, end, renumbered, used) }] : [];
-      });
+        if (end > start) meshes.push({ kind: "mesh", name, ...this.extract(start, end, renumbered, used) });
+        sinceBreath += end - start;
+        if (sinceBreath < FACES_PER_BREATH) continue;
+        sinceBreath = 0;
+        await breathe(signal);
+      }
+      return meshes;
     });
   }
 

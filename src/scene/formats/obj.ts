@@ -65,9 +65,7 @@ class ObjReader {
   private readRareStatement(word: string): void {
     const { scanner } = this;
     const keyword = word.toLowerCase();
-    if (keyword === "o") [this.object, this.group] = [scanner.rest(), ""];
-    else if (keyword === "g") this.group = scanner.rest();
-    else if (keyword === "usemtl") this.material = scanner.rest();
+    if (keyword === "o" || keyword === "g" || keyword === "usemtl") this.rename(keyword, scanner.rest());
     else if (keyword === "surf" && !this.skipUnsupported) {
       throw scanner.error(
         'free-form surfaces ("surf") are not supported. Set skipUnsupported to leave them out',
@@ -76,7 +74,13 @@ class ObjReader {
       // Passing over a mangled vertex would shift every index after it.
       throw scanner.error(`${quote(word)} is not an OBJ statement`);
     }
-    const names = new Set([this.object, this.group].filter((name) => name !== ""));
+  }
+
+  private rename(keyword: "o" | "g" | "usemtl", name: string): void {
+    if (keyword === "o") [this.object, this.group] = [name, ""];
+    else if (keyword === "g") this.group = name;
+    else this.material = name;
+    const names = new Set([this.object, this.group].filter((each) => each !== ""));
     this.mesh.setName([...names].join("/") || this.material || undefined);
   }
 

@@ -1,5 +1,6 @@
+import type { MeshShape } from "../shape.js";
 import { fileError, type Input, withInput } from "./input.js";
-import { type FileMesh, MAX_FILE_ELEMENTS, MeshBuilder } from "./mesh-builder.js";
+import { MAX_FILE_ELEMENTS, MeshBuilder } from "./mesh-builder.js";
 import { quote, Scanner } from "./scanner.js";
 
 const COUNT_OFFSET = 80;
@@ -10,13 +11,13 @@ const VECTOR_BYTES = 12;
 const TAB = 0x09;
 
 /** Reads an STL file, text or binary. Each solid of a text file is a named object. */
-export function readStl(path: string): Promise<{ shapes: FileMesh[] }> {
+export function readStl(path: string): Promise<{ shapes: MeshShape[] }> {
   return withInput(path, async (input) => {
     // Binary files may begin with "solid" too, but their count of triangles has a byte that no text has.
     const binary = input.bytes.subarray(0, HEADER_BYTES + FACET_BYTES).some((byte) => byte < TAB);
     const mesh = new MeshBuilder(path);
     await (binary ? readBinary : readSolids)(input, mesh);
-    return { shapes: await mesh.finish() };
+    return { shapes: binary ? [mesh.finishUnindexed()] : await mesh.finish() };
   });
 }
 
@@ -29,31 +30,29 @@ async function readBinary(input: Input, mesh: MeshBuilder): Promise<void> {
     throw fileError(path, `byte ${COUNT_OFFSET}`, `${claim}, and the limit is ${MAX_FILE_ELEMENTS}`);
   }
 
-  const expected = Math.min(count, Math.floor(input.size / FACET_BYTES));
-  mesh.reserve(3 * expected, expected);
+  // The size of a gzipped file says too little, but the builder then grows.
+  mesh.reserve(3 * Math.min(count, Math.floor(input.size / FACET_BYTES)), 0);
   input.position = HEADER_BYTES;
-  do readFacets(input, mesh);
-  while (mesh.triangleCount <= count && (await input.more()));
-  if (mesh.triangleCount !== count) {
-    const fault = mesh.triangleCount < count ? "is truncated" : "holds more";
-    throw fileError(
-      path,
-      `triangle ${Math.min(mesh.triangleCount, count)}`,
-      `${claim}, but the file ${fault}`,
-    );
+  let found = 0;
+  do found += readFacets(input, mesh);
+  while (found <= count && (await input.more()));
+  if (found !== count) {
+    const fault = found < count ? "is truncated" : "holds more";
+    throw fileError(path, `triangle ${Math.min(found, count)}`, `${claim}, but the file ${fault}`);
   }
 }
 
-function readFacets(input: Input, mesh: MeshBuilder): void {
+/** Reads the facets that are wholly in the window, and returns how many they are. */
+function readFacets(input: Input, mesh: MeshBuilder): number {
   const view = input.view();
-  for (; input.unread >= FACET_BYTES; input.position += FACET_BYTES) {
-    for (let corner = 1; corner <= 3; corner++) {
-      const at = input.position + corner * VECTOR_BYTES;
-      mesh.addCorner(mesh.vertexCount);
+  const count = Math.floor(input.unread / FACET_BYTES);
+  for (let i = 0, facet = input.position; i < count; i++, facet += FACET_BYTES) {
+    for (let at = facet + VECTOR_BYTES; at < facet + 4 * VECTOR_BYTES; at += VECTOR_BYTES) {
       mesh.addVertex(view.getFloat32(at, true), view.getFloat32(at + 4, true), view.getFloat32(at + 8, true));
     }
-    mesh.endFace();
   }
+  input.position += count * FACET_BYTES;
+  return count;
 }
 
 async function readSolids(input: Input, mesh: MeshBuilder): Promise<void> {

@@ -95,6 +95,44 @@ test("reads quantized accessors", async () => {
   expect(await triangles()).toEqual(TRIANGLE);
 });
 
+test("reads a sparse accessor whose base lies at an offset", async () => {
+  const data = [Float32Array.of(9, ...TRIANGLE), Uint32Array.of(2), Float32Array.of(0, 5, 0)];
+  const scene = await edited((json) => {
+    write("sparse.bin", Buffer.concat(data.map(({ buffer }) => Buffer.from(buffer))));
+    json.buffers = [{ uri: "sparse.bin", byteLength: 56 }];
+    json.bufferViews = [
+      [0, 40],
+      [40, 4],
+      [44, 12],
+    ].map(([byteOffset, byteLength]) => ({ buffer: 0, byteOffset, byteLength }));
+    json.accessors[0].byteOffset = 4;
+    json.accessors[0].sparse = {
+      count: 1,
+      indices: { bufferView: 1, componentType: 5125 },
+      values: { bufferView: 2 },
+    };
+  });
+  expect([...scene.triangles()]).toEqual(TRIANGLE.with(7, 5));
+});
+
+test("a buffer is numbers, even if it begins as text or an archive would", async () => {
+  for (const start of ["fffe4100", "504b0304"]) {
+    const bytes = Buffer.from(new Float32Array(TRIANGLE).buffer);
+    bytes.write(start, "hex");
+    write("odd.bin", bytes);
+    const scene = await edited((json) => Object.assign(json.buffers[0], { uri: "odd.bin" }));
+    expect([...scene.triangles()]).toEqual(TRIANGLE.with(0, bytes.readFloatLE()));
+  }
+});
+
+test("primitives that share their vertices share memory", async () => {
+  const { mesh, node, primitive, open } = sample();
+  mesh.addPrimitive(primitive.clone());
+  node.setTranslation([1, 0, 0]);
+  const [first, second] = (await open()).placements.map(({ geometries }) => geometries[0].positions);
+  expect(first).toBe(second);
+});
+
 test("takes the default pose of morph targets and skins", async () => {
   const { document, accessor, primitive, mesh, node, root, triangles } = sample();
   primitive.addTarget(
@@ -152,6 +190,15 @@ test.each([
     (json) => Object.assign(json.meshes[0].primitives[0], { indices: 7 }),
   ],
   [/root and a child/, (json) => Object.assign(json.nodes[0], { children: [0] })],
+  [/node 1 form a cycle/, (json) => json.nodes.push({ children: [2] }, { children: [1] })],
+  [
+    /lfs\.bin, line 1: this is a Git LFS pointer/,
+    (json) => {
+      write("lfs.bin", "version https://git-lfs.github.com");
+      json.buffers[0].uri = "lfs.bin";
+    },
+  ],
+  [/not VEC3/, (json) => Object.assign(json.accessors[0], { type: "VEC2" })],
   [/ACME_voxels/, (json) => Object.assign(json, { extensionsRequired: ["ACME_voxels"] })],
   [/not glTF 2\.0/, (json) => Object.assign(json.asset, { version: "1.0" })],
   [/no triangles/, (json) => Object.assign(json.meshes[0].primitives[0], { mode: 1 })],

@@ -35,7 +35,7 @@ test("names the cause of a bad file", async () => {
   await expect(claiming(3)).rejects.toThrow(/triangle 2: .*truncated/);
   await expect(claiming(1)).rejects.toThrow(/holds more/);
   await expect(load("a.stl", binaryStl([...TRIANGLE, ...TRIANGLE.with(4, NaN)]))).rejects.toThrow(
-    /triangle 1: .*not finite/,
+    /a\.stl: .*triangle 1 is not finite/,
   );
   await expect(load("a.stl", textStl(TWO).replace("1.5", "1,5"))).rejects.toThrow(/line 12: .*decimal comma/);
   await expect(load("a.stl", textStl(TWO).split("endsolid")[0])).rejects.toThrow(/truncated/);

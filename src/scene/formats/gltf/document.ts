@@ -1,14 +1,7 @@
+import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { unescape } from "node:querystring";
-import {
-  Accessor,
-  type Document,
-  GLB_BUFFER,
-  type GLTF,
-  type JSONDocument,
-  Logger,
-  PlatformIO,
-} from "@gltf-transform/core";
+import { type Document, type GLTF, type JSONDocument, Logger, PlatformIO } from "@gltf-transform/core";
 import {
   EXTMeshGPUInstancing,
   EXTMeshoptCompression,
@@ -16,9 +9,9 @@ import {
   KHRMeshQuantization,
 } from "@gltf-transform/extensions";
 import { requireModule } from "../../../runtime/package.js";
-import { readBytes } from "../input.js";
-import { MAX_FILE_ELEMENTS } from "../mesh-builder.js";
+import { readBytes, refuseImpostor, sizeOf } from "../input.js";
 import { quote } from "../scanner.js";
+import { checkFile } from "./check.js";
 
 const EXTENSIONS = [
   EXTMeshGPUInstancing,
@@ -66,7 +59,8 @@ export async function readDocument(path: string): Promise<Document> {
 
   dropAppearance(json);
   await readBuffers(file, dirname(path));
-  checkRanges(file);
+  checkFile(file);
+  spellOutSparseOffsets(json);
   if (json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME)) {
     dracoDecoder ??= requireModule("draco3dgltf").createDecoderModule();
     io.registerDependencies({ "draco3d.decoder": await dracoDecoder });
@@ -92,68 +86,25 @@ function dropAppearance(json: GLTF.IGLTF): void {
   for (const primitive of (json.meshes ?? []).flatMap((mesh) => mesh.primitives)) delete primitive.material;
 }
 
+/** Where these are left out they are 0, but glTF-Transform would take the accessor's own offset. */
+function spellOutSparseOffsets({ accessors = [] }: GLTF.IGLTF): void {
+  for (const { sparse } of accessors) {
+    for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0;
+  }
+}
+
 async function readBuffers({ json, resources }: JSONDocument, folder: string): Promise<void> {
-  for (const [index, { uri }] of (json.buffers ?? []).entries()) {
+  for (const [index, { uri, byteLength }] of (json.buffers ?? []).entries()) {
     if (uri === undefined || resources[uri].length > 0) continue;
     if (/^([a-z][\w+.-]+:|[/\\]{2})/i.test(uri)) {
       throw new Error(
         `buffer ${index} is at ${quote(uri)}, and loading downloads nothing. Save it beside the file`,
       );
     }
-    resources[uri] = (await readBytes(resolve(folder, unescape(uri)))) as Uint8Array<ArrayBuffer>;
+    const path = resolve(folder, unescape(uri));
+    const size = await sizeOf(path);
+    resources[uri] = await readFile(path);
+    // Raw numbers can begin with any bytes, so only a buffer that is too short is a suspect.
+    if (size < byteLength) refuseImpostor(path, resources[uri]);
   }
-}
-
-/** glTF-Transform trusts offsets, counts and references, and would read whatever lies past a range's end. */
-function checkRanges({ json, resources }: JSONDocument): void {
-  const { buffers = [], bufferViews = [], accessors = [], meshes = [], nodes = [] } = json;
-  bufferViews.forEach((view, index) => {
-    // A compressed view has its own range, in another buffer.
-    const range = (view.extensions?.[EXTMeshoptCompression.EXTENSION_NAME] as GLTF.IBufferView) ?? view;
-    const size = resources[buffers[range.buffer]?.uri ?? GLB_BUFFER]?.length ?? 0;
-    const end = (range.byteOffset ?? 0) + range.byteLength;
-    if (end > size)
-      throw new Error(`buffer ${range.buffer} is truncated: view ${index} needs ${end} bytes of its ${size}`);
-  });
-  accessors.forEach(({ count, bufferView, byteOffset = 0, type, componentType }, index) => {
-    const claim = `accessor ${index} claims ${count} elements`;
-    if (count > 3 * MAX_FILE_ELEMENTS) throw new Error(`${claim}, and the limit is ${3 * MAX_FILE_ELEMENTS}`);
-    if (bufferView === undefined) return;
-    checkReference(`accessor ${index}`, "buffer view", bufferView, bufferViews);
-    const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
-    const { byteStride = size, byteLength } = bufferViews[bufferView];
-    if (byteOffset + (count - 1) * byteStride + size > byteLength) {
-      throw new Error(`${claim}, more than buffer view ${bufferView} holds`);
-    }
-  });
-  meshes.forEach(({ primitives }, index) => {
-    for (const { indices, attributes } of primitives) {
-      for (const each of [indices, attributes.POSITION])
-        checkReference(`mesh ${index}`, "accessor", each, accessors);
-    }
-  });
-  const parents = new Map<number, number>();
-  nodes.forEach(({ mesh, children = [] }, index) => {
-    checkReference(`node ${index}`, "mesh", mesh, meshes);
-    for (const child of children) {
-      checkReference(`node ${index}`, "node", child, nodes);
-      if (parents.has(child)) throw new Error(`node ${child} has two parents`);
-      parents.set(child, index);
-    }
-  });
-  for (const root of (json.scenes ?? []).flatMap((scene) => scene.nodes ?? [])) {
-    checkReference("a scene", "node", root, nodes);
-    if (parents.has(root))
-      throw new Error(`node ${root} is both a scene's root and a child of node ${parents.get(root)}`);
-  }
-}
-
-function checkReference(
-  owner: string,
-  what: string,
-  index: number | undefined,
-  list: readonly unknown[],
-): void {
-  if (index !== undefined && !list[index])
-    throw new Error(`${owner} refers to ${what} ${index}, which is out of range`);
 }

@@ -1,4 +1,4 @@
-import { type Accessor, type Node, Primitive } from "@gltf-transform/core";
+import { type Accessor, MathUtils, type Node, Primitive } from "@gltf-transform/core";
 import { mat4, vec3 } from "gl-matrix";
 import type { FileMesh } from "../mesh-builder.js";
 
@@ -12,7 +12,8 @@ export function meshesOf(node: Node): FileMesh[] {
   return mesh.listPrimitives().flatMap((primitive): FileMesh[] => {
     const accessor = primitive.getAttribute("POSITION");
     if (!accessor || ![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode())) return [];
-    const positions = floatsOf(accessor);
+    const isPosed = isSkinned(node) || weights.some((weight) => weight !== 0);
+    const positions = isPosed ? floatsOf(accessor).slice() : floatsOf(accessor);
     const indices = trianglesOf(primitive, accessor.getCount());
     morph(positions, primitive, weights);
     if (isSkinned(node)) skin(positions, primitive, node);
@@ -26,19 +27,23 @@ export function isSkinned(node: Node): boolean {
   return node.getSkin() !== null && primitives.every((primitive) => primitive.getAttribute("JOINTS_0"));
 }
 
-/** A copy of an accessor's values, with quantized ones scaled as the file asks. */
+/** An accessor's values, with quantized ones scaled as the file asks. Primitives that share it share them. */
 function floatsOf(accessor: Accessor): Float32Array {
-  if (!accessor.getNormalized()) return new Float32Array(accessor.getArray() ?? []);
-  const size = accessor.getElementSize();
-  const floats = new Float32Array(size * accessor.getCount());
-  const element: number[] = [];
-  for (let i = 0; i < accessor.getCount(); i++) floats.set(accessor.getElement(i, element), size * i);
+  const array = accessor.getArray() ?? [];
+  if (array instanceof Float32Array) return array;
+
+  const floats = new Float32Array(array);
+  if (accessor.getNormalized()) {
+    const type = accessor.getComponentType();
+    for (let i = 0; i < floats.length; i++) floats[i] = MathUtils.decodeNormalizedInt(array[i], type);
+  }
+  accessor.setArray(floats).setNormalized(false);
   return floats;
 }
 
 function trianglesOf(primitive: Primitive, vertexCount: number): Uint32Array {
-  const given = primitive.getIndices()?.getArray();
-  const corners = given ? new Uint32Array(given) : new Uint32Array(vertexCount).map((_, i) => i);
+  const given = primitive.getIndices()?.getArray() ?? new Uint32Array(vertexCount).map((_, i) => i);
+  const corners = given instanceof Uint32Array ? given : new Uint32Array(given);
   const mode = primitive.getMode();
   if (mode === TRIANGLES) return corners;
 

@@ -5,6 +5,7 @@ import { InterruptError, messageOf, RaycostError } from "../../../runtime/errors
 import { breathe, interruptible } from "../../../runtime/interrupt.js";
 import type { Camera } from "../../camera.js";
 import type { Shape } from "../../shape.js";
+import { identity } from "../../transform.js";
 import { fileError } from "../input.js";
 import type { FileMesh } from "../mesh-builder.js";
 import { readDocument } from "./document.js";
@@ -66,8 +67,12 @@ function shapesOf(nodes: readonly PlacedNode[]): Shape[] {
   return copies.flatMap(({ prototype: { meshes, uses }, name, transform }): Shape[] =>
     uses > 1 && meshes.length > 0
       ? [{ kind: "instance", shapes: meshes, name, transform }]
-      : meshes.map((mesh) => ({ ...mesh, name, transform })),
+      : meshes.map((mesh) => ({ ...mesh, name, transform: moves(transform) ? transform : undefined })),
   );
+}
+
+function moves(transform: Matrix | undefined): boolean {
+  return transform?.some((value, i) => value !== identity[i]) ?? false;
 }
 
 /** Where a node's mesh stands: at the node, or at each of its EXT_mesh_gpu_instancing copies. */
