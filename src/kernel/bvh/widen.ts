@@ -1,0 +1,70 @@
+/** Collapses a binary tree into one of arity 4 or 8 (Wald, Benthin and Boulos 2008). */
+import { Box } from "../geometry/box";
+import { settings } from "../settings";
+import { Thread } from "../system/layout";
+import { Heap } from "../system/store";
+import { Team } from "../system/team";
+import { BinaryNode, Child, WideNode } from "./node";
+
+/** Subtrees this near the root become tasks. */
+const SHARED_LEVELS = 4;
+
+/** A child of the wide node in the making. */
+@unmanaged
+class Candidate extends Box {
+  child: u32;
+  /** Negative for a leaf, which cannot be opened. */
+  priority: f32;
+
+  @inline static number(index: i32): Candidate {
+    return changetype<Candidate>(Thread.temporary + 48 * index);
+  }
+
+  @inline take(node: BinaryNode, side: i32): void {
+    node.getBounds(side, this);
+    this.child = load<u32>(node.slot(side));
+    this.priority = Child.isInterior(this.child) ? this.area : -1;
+  }
+}
+
+/** Replaces the candidate at `index` with its left child, and adds its right child at `count`. */
+function open(index: i32, count: i32): void {
+  const node = BinaryNode.of(Candidate.number(index).child);
+  Candidate.number(index).take(node, 0);
+  Candidate.number(count).take(node, 1);
+  Heap.free(node.word);
+}
+
+export function widen(slot: usize, depth: i32): void {
+  const root = load<u32>(slot);
+  if (!Child.isInterior(root)) return;
+
+  // Rays enter the largest child most often, so opening it saves the most visits.
+  Candidate.number(0).child = root;
+  let count = 1;
+  for (let largest = 0; largest >= 0 && count < settings.arity; largest = largestInterior(count)) {
+    open(largest, count++);
+  }
+
+  const node = WideNode.create(count);
+  for (let index = 0; index < count; index++) {
+    node.setBounds(index, Candidate.number(index));
+    store<u32>(node.slot(index, 8), Candidate.number(index).child);
+  }
+  store<u32>(slot, node.word);
+  for (let index = 0; index < count; index++) {
+    if (depth < SHARED_LEVELS) Team.spawn(widen, node.slot(index, 8), depth + 1);
+    else widen(node.slot(index, 8), depth + 1);
+  }
+}
+
+function largestInterior(count: i32): i32 {
+  let largest = -1;
+  let area: f32 = -1;
+  for (let index = 0; index < count; index++) {
+    if (Candidate.number(index).priority <= area) continue;
+    area = Candidate.number(index).priority;
+    largest = index;
+  }
+  return largest;
+}
