@@ -49,3 +49,18 @@ export function countTriangles(geometry: Geometry): number {
       return 2 * (geometry.columns - 1) * (geometry.rows - 1);
   }
 }
+
+/** Copies the vertex of each index into `target`, from `offset` on. */
+export function gather(
+  positions: Float32Array,
+  indices: Uint32Array,
+  target: Float32Array,
+  offset: number,
+): void {
+  for (let i = 0, to = offset; i < indices.length; i++, to += 3) {
+    const from = 3 * indices[i];
+    target[to] = positions[from];
+    target[to + 1] = positions[from + 1];
+    target[to + 2] = positions[from + 2];
+  }
+}

@@ -1,4 +1,10 @@
-import { countTriangles, type Geometry, type MeshGeometry, type Placement } from "../runtime/geometry.js";
+import {
+  countTriangles,
+  type Geometry,
+  gather,
+  type MeshGeometry,
+  type Placement,
+} from "../runtime/geometry.js";
 import { refine } from "../runtime/refine.js";
 import { transformVertices } from "./transform.js";
 
@@ -41,16 +47,6 @@ function writeGeometries(geometries: readonly Geometry[], target: Float32Array, 
 
 export function toMesh(geometry: Geometry): MeshGeometry {
   return geometry.kind === "mesh" ? geometry : { kind: "mesh", positions: refine(geometry) };
-}
-
-/** Copies the vertex of each index into `target`, from `offset` on. */
-function gather(positions: Float32Array, indices: Uint32Array, target: Float32Array, offset: number): void {
-  for (let i = 0, to = offset; i < indices.length; i++, to += 3) {
-    const from = 3 * indices[i];
-    target[to] = positions[from];
-    target[to + 1] = positions[from + 1];
-    target[to + 2] = positions[from + 2];
-  }
 }
 
 /** The nine floats of one of a mesh's triangles. */

@@ -1,0 +1,36 @@
+import { isFloat32Array } from "node:util/types";
+import { z } from "zod";
+import { RaycostError } from "../runtime/errors.js";
+import { parseOptions } from "../runtime/options.js";
+import { checkTree, type Tree } from "../tree/tree.js";
+import { checkRayCount, type RaySource, type TraceOptions, traceOptions, traceSource } from "./batches.js";
+import type { Trace } from "./result.js";
+
+const schema = z.strictObject(traceOptions);
+
+/** Traces rays of eight floats each: origin, tMin, a direction of any length, tMax. */
+export async function trace(tree: Tree, rays: Float32Array, options: TraceOptions = {}): Promise<Trace> {
+  checkTree(tree, "trace");
+  return traceSource(tree, arraySource(rays), parseOptions(schema, options, "trace"));
+}
+
+export function arraySource(rays: Float32Array): RaySource {
+  if (!isFloat32Array(rays) || rays.length % 8 !== 0) {
+    const found = isFloat32Array(rays)
+      ? `${rays.length} floats`
+      : ((rays as object)?.constructor?.name ?? rays);
+    throw new RaycostError(
+      `Rays are a Float32Array of eight floats each (origin, tMin, direction, tMax), not ${found}.`,
+    );
+  }
+  checkRayCount(rays.length / 8);
+  return {
+    count: rays.length / 8,
+    load(workspace, first, count) {
+      const batch = rays.subarray(8 * first, 8 * (first + count));
+      workspace.view(Float32Array, workspace.kernel.raysAddress(), batch.length).set(batch);
+      return -1;
+    },
+    rays: () => rays,
+  };
+}

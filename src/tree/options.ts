@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { RaycostError } from "../runtime/errors.js";
+import { parseOptions, unknownName } from "../runtime/options.js";
+import type { WorkOptions } from "../runtime/pool.js";
+import { type BuilderName, builders, type CostFunction } from "./builders.js";
+
+/** Each builder takes some of these. `docs/builders.md` says which, and gives their defaults. */
+export interface TreeOptions extends WorkOptions {
+  builder?: BuilderName;
+  /** 2, 4 or 8. */
+  arity?: number;
+  traversalCost?: number;
+  intersectionCost?: number;
+  maxLeafSize?: number;
+  bins?: number;
+  alpha?: number;
+  duplicationBudget?: number;
+  searchRadius?: number;
+  emptyBonus?: number;
+  maxDepth?: number | "auto";
+  mailbox?: boolean;
+  optimize?: boolean;
+  lazyDepth?: number | "all";
+  lazyRefinement?: boolean;
+  cost?: CostFunction;
+  label?: string;
+}
+
+/** All the options that a tree's builder takes, with their defaults filled in. */
+export type ResolvedTreeOptions = Omit<TreeOptions, keyof WorkOptions> & { builder: BuilderName };
+
+const builderNames = Object.keys(builders) as BuilderName[];
+const choice = z.looseObject({ builder: z.enum(builderNames).default("binned") });
+
+/** Checks the options, and leaves out those that do not affect the tree. */
+export function resolveTreeOptions(given: TreeOptions = {}): ResolvedTreeOptions {
+  const { builder, ...rest } = parseOptions(choice, given, "buildTree");
+  const entries = Object.entries(rest).filter(
+    ([name, value]) => value !== undefined && name !== "threads" && name !== "signal",
+  );
+  for (const [name] of entries) checkTaken(builder, name);
+  const options = {
+    builder,
+    ...parseOptions(builders[builder].options, Object.fromEntries(entries), builder),
+  };
+  checkTogether(options);
+  return options;
+}
+
+export function isLazy({ lazyDepth, lazyRefinement }: TreeOptions): boolean {
+  return typeof lazyDepth === "number" || lazyRefinement === true;
+}
+
+function checkTaken(builder: BuilderName, name: string): void {
+  const valid = Object.keys(builders[builder].options.shape);
+  if (valid.includes(name)) return;
+  const error = unknownName(`${builder} option`, name, [...valid, "builder", "threads", "signal"]);
+  const takers = builderNames.filter((other) => Object.hasOwn(builders[other].options.shape, name));
+  if (takers.length > 0) error.message += ` "${name}" is for: ${takers.join(", ")}.`;
+  throw error;
+}
+
+function checkTogether(options: TreeOptions): void {
+  const { lazyDepth, arity = 2, optimize, cost } = options;
+  if (typeof lazyDepth === "number" && (arity > 2 || optimize)) {
+    const other = optimize ? '"optimize"' : `"arity" ${arity}`;
+    throw new RaycostError(`"lazyDepth" does not go with ${other}, which rearranges a finished tree.`);
+  }
+  if (cost && isLazy(options)) {
+    throw new RaycostError(
+      'A tree with a "cost" function cannot be lazy: leave out "lazyDepth" and "lazyRefinement".',
+    );
+  }
+}
