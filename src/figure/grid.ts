@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
+import type { Counter } from "../trace/counters.js";
+import type { Frame } from "../trace/render.js";
 import { captioned } from "./drawing.js";
 import { Figure } from "./figure.js";
 import { formatValue } from "./format.js";
-import type { Counter, Frame } from "./frame-types.js";
-import { heatmap, heatmapOptions, isFrame, wrongInput } from "./heatmap.js";
+import { heatmap, heatmapOptions, isFrame } from "./heatmap.js";
 import { type LayoutOptions, layOut, type Panel } from "./layout.js";
+import { isKeyed, wrongInput } from "./records.js";
 
 /** A frame stands for its heatmap, and null leaves a gap. */
 export type GridPanel = Frame | Figure | null;
@@ -45,7 +47,7 @@ function toPanel(given: unknown, counter: Counter, title?: string): Panel {
   });
 }
 
-function intoRows(panels: Panel[], columns?: number): Panel[][] {
+export function intoRows<Item>(panels: (Item | null)[], columns?: number): (Item | null)[][] {
   const length = columns ?? Math.ceil(panels.length / Math.ceil(panels.length / 4));
   const rows = Array.from({ length: Math.ceil(panels.length / length) }, (_, row) =>
     panels.slice(row * length, (row + 1) * length),
@@ -77,7 +79,7 @@ export function grid(
   } else if (Array.isArray(panels)) {
     const flat = panels.map((panel) => toPanel(panel, counter));
     rows = intoRows(flat, columns ?? (layout.columnLabels?.length || undefined));
-  } else if (z.record(z.string(), z.unknown()).safeParse(panels).success && !isFrame(panels)) {
+  } else if (isKeyed(panels) && !isFrame(panels)) {
     const titled = Object.entries(panels).map(([title, panel]) => toPanel(panel, counter, title));
     rows = intoRows(titled, columns);
   } else

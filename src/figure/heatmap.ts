@@ -2,13 +2,15 @@
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
+import { type Counter, counterNames } from "../trace/counters.js";
+import type { Frame } from "../trace/render.js";
 import { type ColorOptions, colorOptions } from "./color-scale.js";
 import type { Figure } from "./figure.js";
 import { formatNumber } from "./format.js";
-import { type Counter, counterNames, type Frame } from "./frame-types.js";
 import { perRayLabelOf } from "./labels.js";
 import { pictureFigure } from "./layout.js";
 import type { Picture } from "./picture.js";
+import { wrongInput } from "./records.js";
 
 export interface PanelOptions {
   title?: string;
@@ -49,24 +51,23 @@ export function isFrame(value: unknown): value is Frame {
   return tests?.length === width * height;
 }
 
-/** The error for a value of the wrong kind. A forgotten `await` is the usual cause. */
-export function wrongInput(owner: string, wanted: string, value: unknown): RaycostError {
-  const hint = value instanceof Promise ? " It was given a promise: is an await missing?" : "";
-  return new RaycostError(`${owner} takes ${wanted}.${hint}`);
-}
-
 export function checkFrame(value: unknown, owner: string): void {
   if (!isFrame(value)) throw wrongInput(owner, "a frame, as render(tree) gives", value);
 }
 
-function summarize(values: Uint32Array | Float64Array): { mean: number; least: number; most: number } {
-  let [sum, least, most] = [0, Infinity, -Infinity];
+/** The mean is over the pixels that had a ray, and every ray makes a test. */
+function summarize(
+  values: ArrayLike<number>,
+  { tests }: Frame,
+): { mean: number; least: number; most: number } {
+  let [sum, rays, least, most] = [0, 0, Infinity, -Infinity];
   for (let pixel = 0; pixel < values.length; pixel++) {
     sum += values[pixel];
+    if (tests[pixel] > 0) rays++;
     least = Math.min(least, values[pixel]);
     most = Math.max(most, values[pixel]);
   }
-  return { mean: sum / values.length, least, most };
+  return { mean: sum / Math.max(1, rays), least, most };
 }
 
 /** Colours each pixel of a frame by one of its ray's counters. */
@@ -74,7 +75,7 @@ export function heatmap(frame: Frame, options: HeatmapOptions = {}): Figure {
   checkFrame(frame, "heatmap");
   const { counter, title, note, panelWidth, ...colors } = parseOptions(heatmapOptions, options, "heatmap");
   const values = frame[counter];
-  const { mean, most } = summarize(values);
+  const { mean, most } = summarize(values, frame);
   const picture: Picture = {
     width: frame.width,
     height: frame.height,
@@ -100,7 +101,7 @@ export function difference(before: Frame, after: Frame, options: DifferenceOptio
   const subtracted = before[counter];
   for (let pixel = 0; pixel < values.length; pixel++) values[pixel] -= subtracted[pixel];
 
-  const { mean, least, most } = summarize(values);
+  const { mean, least, most } = summarize(values, after);
   const [meanText, from, to] = [mean, least, most].map(
     (value) => (value > 0 ? "+" : "") + formatNumber(value),
   );

@@ -3,7 +3,7 @@ import { blur2 } from "d3-array";
 import { RaycostError } from "../runtime/errors.js";
 import { type Camera, cameraAxes } from "../scene/camera.js";
 import { normalize, type Vector } from "../scene/vector.js";
-import type { Frame } from "./frame-types.js";
+import type { Frame } from "../trace/render.js";
 
 /** Few enough that a tinted view often fits a PNG's palette, and too many to see. */
 const LEVELS = 48;

@@ -1,6 +1,7 @@
 /** Tables come as Arrow tables or as lists of plain objects. Figures read both as the latter. */
+import { types } from "node:util";
+import { RaycostError } from "../runtime/errors.js";
 import { unknownName } from "../runtime/options.js";
-import { wrongInput } from "./heatmap.js";
 
 export type Row = Readonly<Record<string, unknown>>;
 
@@ -16,6 +17,17 @@ interface ArrowLike {
 /** By shape, so that figures need not load Arrow, and take a table from either of its copies. */
 function isArrow(value: unknown): value is ArrowLike {
   return typeof (value as Partial<ArrowLike> | null)?.getChild === "function";
+}
+
+/** The error for a value of the wrong kind. A forgotten `await` is the usual cause. */
+export function wrongInput(owner: string, wanted: string, value: unknown): RaycostError {
+  const hint = types.isPromise(value) ? " It was given a promise: is an await missing?" : "";
+  return new RaycostError(`${owner} takes ${wanted}.${hint}`);
+}
+
+/** Whether a value is one object of named things, and not a list, a table or a promise. */
+export function isKeyed(value: unknown): value is Row {
+  return typeof value === "object" && value !== null && !(Symbol.iterator in value || "then" in value);
 }
 
 export interface Records {

@@ -2,9 +2,9 @@
 import { rollup } from "d3-array";
 import { z } from "zod";
 import { parseOptions, unknownName } from "../runtime/options.js";
+import type { Frame } from "../trace/render.js";
 import { packColor } from "./color-scale.js";
 import type { Figure } from "./figure.js";
-import type { Frame } from "./frame-types.js";
 import { checkFrame, type PanelOptions, panelOptions } from "./heatmap.js";
 import { pictureFigure } from "./layout.js";
 import { lightFrame } from "./lighting.js";

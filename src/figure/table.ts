@@ -7,7 +7,7 @@ import { z } from "zod";
 import { parseOptions } from "../runtime/options.js";
 import type { MimeBundle } from "./figure.js";
 import { formatNumber, formatValue, oneLine } from "./format.js";
-import { checkColumns, isMissing, type Records, type Rows, readRecords } from "./records.js";
+import { checkColumns, isKeyed, isMissing, type Records, type Rows, readRecords } from "./records.js";
 import { saveByExtension } from "./save.js";
 
 export interface TableOptions {
@@ -137,8 +137,7 @@ function isConstant(records: Records, column: string): boolean {
 /** Formats an Arrow table, a list of objects, or one object such as `tree.stats()`. */
 export function table(rows: Rows | object, options: TableOptions = {}): TextTable {
   const { columns, maxRows, digits, fold, title } = parseOptions(tableOptions, options, "table");
-  const isOneObject =
-    typeof rows === "object" && rows !== null && !(Symbol.iterator in rows || "then" in rows);
+  const isOneObject = isKeyed(rows);
   const records = readRecords(isOneObject ? [rows] : rows, "table");
   const chosen = columns ?? records.columns;
   let headings = Array.isArray(chosen) ? chosen.map((name) => [name, name]) : Object.entries(chosen);
