@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { showProgress } from "../notebook/progress.js";
 import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
 import { version } from "../runtime/package.js";
+import { addHeatmapCommand } from "./heatmap.js";
 import { addNotebookCommands } from "./notebooks.js";
 import { addSceneCommands } from "./scenes.js";
 
@@ -16,6 +17,7 @@ const program = new Command("raycost")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_MISUSED));
 
 addNotebookCommands(program);
+addHeatmapCommand(program);
 addSceneCommands(program);
 showProgress();
 
