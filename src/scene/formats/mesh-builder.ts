@@ -2,7 +2,7 @@ import { breathe, interruptible } from "../../runtime/interrupt.js";
 import { firstNonFiniteVertex } from "../convert.js";
 import type { MeshShape } from "../shape.js";
 import { fileError } from "./input.js";
-import { mendFan } from "./polygon.js";
+import { isSoundFan, mendFan } from "./polygon.js";
 import type { Scanner } from "./scanner.js";
 
 /** The most triangles, and the most vertices, that a mesh file may hold. */
@@ -10,7 +10,10 @@ export const MAX_FILE_ELEMENTS = 100_000_000;
 
 /** Bad vertices past this many are still errors, but name no line. */
 const MAX_FLAWS = 1000;
-const FACES_PER_BREATH = 2 ** 16;
+/** Ear clipping can take time quadratic in the corners: about a second for this many. */
+const MAX_CONCAVE_CORNERS = 50_000;
+/** In triangles, roughly. */
+const WORK_PER_BREATH = 2 ** 17;
 
 export interface FileMesh {
   kind: "mesh";
@@ -103,47 +106,66 @@ export class MeshBuilder {
 
   /** The vertices alone, for a file in which every three are a triangle. */
   finishUnindexed(): MeshShape {
-    return { kind: "mesh", positions: trimmed(this.positions, 3 * this.vertexCount) };
+    return { kind: "mesh", positions: this.positions.subarray(0, 3 * this.vertexCount) };
   }
 
   /** One mesh for each run of faces with the same name. No mesh holds a vertex that is not finite. */
   finish(): Promise<FileMesh[]> {
     return interruptible(async (signal) => {
-      const { polygons, groups } = this;
-      for (let i = 0; i < 2 * this.polygonCount; i += 2) {
-        if (i % FACES_PER_BREATH === 0) await breathe(signal);
-        mendFan(this.positions, this.indices, 3 * polygons[i], polygons[i + 1]);
+      await this.mendPolygons(signal);
+      const positions = this.positions.subarray(0, 3 * this.vertexCount);
+      if (this.groups.length > 1 || this.triangleCount === 0 || firstNonFiniteVertex(positions) >= 0) {
+        return this.splitGroups(signal);
       }
-      if (groups.length === 1 && this.triangleCount > 0) {
-        const positions = trimmed(this.positions, 3 * this.vertexCount);
-        const indices = trimmed(this.indices, 3 * this.triangleCount);
-        if (firstNonFiniteVertex(positions) < 0)
-          return [{ kind: "mesh", name: groups[0].name, positions, indices }];
-      }
-      const renumbered = new Int32Array(this.vertexCount).fill(-1);
-      const used = new Uint32Array(this.vertexCount);
-      const meshes: FileMesh[] = [];
-      let sinceBreath = 0;
-      for (const [i, { name, start }] of groups.entries()) {
-        const end = groups[i + 1]?.start ?? this.triangleCount;
-        if (end > start) meshes.push({ kind: "mesh", name, ...this.extract(start, end, renumbered, used) });
-        sinceBreath += end - start;
-        if (sinceBreath < FACES_PER_BREATH) continue;
-        sinceBreath = 0;
-        await breathe(signal);
-      }
-      return meshes;
+      const indices = this.indices.subarray(0, 3 * this.triangleCount);
+      return [{ kind: "mesh", name: this.groups[0].name, positions, indices }];
     });
   }
 
-  /** Copies out some triangles and their vertices. `renumbered` is all -1 before and after, and `used` is scratch. */
+  private async mendPolygons(signal: AbortSignal): Promise<void> {
+    const { polygons, positions, indices } = this;
+    for (let i = 0, work = 0; i < this.polygonCount; i++) {
+      const first = polygons[2 * i];
+      const count = polygons[2 * i + 1];
+      work += count;
+      if (!isSoundFan(positions, indices, 3 * first, count)) {
+        if (count + 2 > MAX_CONCAVE_CORNERS) {
+          const cause = `a concave face has ${count + 2} corners, and the limit is ${MAX_CONCAVE_CORNERS}`;
+          throw fileError(this.path, `triangle ${first}`, cause);
+        }
+        mendFan(positions, indices, 3 * first, count);
+        work += count * count;
+      }
+      if (work < WORK_PER_BREATH) continue;
+      work = 0;
+      await breathe(signal);
+    }
+  }
+
+  private async splitGroups(signal: AbortSignal): Promise<FileMesh[]> {
+    const renumbered = new Int32Array(this.vertexCount).fill(-1);
+    const used = new Uint32Array(this.vertexCount);
+    const meshes: FileMesh[] = [];
+    let work = 0;
+    for (const [i, { name, start }] of this.groups.entries()) {
+      const end = this.groups[i + 1]?.start ?? this.triangleCount;
+      if (end > start) meshes.push({ kind: "mesh", name, ...this.extract(start, end, renumbered, used) });
+      work += end - start;
+      if (work < WORK_PER_BREATH) continue;
+      work = 0;
+      await breathe(signal);
+    }
+    return meshes;
+  }
+
+  /** Gives some triangles vertices of their own. `renumbered` is all -1 before and after, and `used` is scratch. */
   private extract(
     start: number,
     end: number,
     renumbered: Int32Array,
     used: Uint32Array,
   ): Pick<FileMesh, "positions" | "indices"> {
-    const indices = this.indices.slice(3 * start, 3 * end);
+    const indices = this.indices.subarray(3 * start, 3 * end);
     let count = 0;
     for (let at = 0; at < indices.length; at++) {
       const vertex = indices[at];
@@ -190,8 +212,4 @@ export class MeshBuilder {
     larger.set(array);
     return larger;
   }
-}
-
-function trimmed<T extends Float32Array | Uint32Array>(array: T, length: number): T {
-  return array.length === length ? array : (array.slice(0, length) as T);
 }

@@ -80,6 +80,12 @@ test("a concave polygon keeps its area, its winding and n - 2 triangles, in any 
   await fc.assert(stars, { seed: 3, numRuns: 150 });
 });
 
+test("a face past the limit of corners is refused only if it is concave", async () => {
+  const arch = Array.from({ length: 50_001 }, (_, i) => [i, i === 0 ? 0 : 9, 0]);
+  expect((await load("a.obj", polygonObj(arch))).triangleCount).toBe(49_999);
+  await expect(load("a.obj", polygonObj(arch.with(7, [7, 1, 0])))).rejects.toThrow(/50001 corners.*limit/);
+});
+
 test("repeated and collinear corners keep their place in the count", async () => {
   const corners = [
     [2, 1],
