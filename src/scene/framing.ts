@@ -35,15 +35,13 @@ export function frameScene(placements: readonly Placement[], triangleCount: numb
 
 /** The whole scene, unless nearly all of its triangles lie in a small part of it, as a model on a vast floor does. */
 function findSubject(placements: readonly Placement[], triangleCount: number, bounds: Bounds): Bounds {
-  const count = Math.min(SAMPLES, triangleCount);
+  const count = Math.min(SAMPLES, 3 * triangleCount);
   if (count === 0) return bounds;
 
   const points = Array.from({ length: count }, (_, sample) => {
-    const { placement, geometry, offset } = locate(
-      placements,
-      Math.floor(((sample + 0.5) / count) * triangleCount),
-    );
-    return transformPoint(placement.transform ?? identity, vertexNear(geometry, offset));
+    const position = ((sample + 0.5) / count) * triangleCount;
+    const { placement, geometry, offset } = locate(placements, Math.floor(position));
+    return transformPoint(placement.transform ?? identity, vertexNear(geometry, offset + (position % 1)));
   });
   const sorted = [0, 1, 2].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
   const ranked = (rank: number): Vector => [sorted[0][rank], sorted[1][rank], sorted[2][rank]];
@@ -54,7 +52,7 @@ function findSubject(placements: readonly Placement[], triangleCount: number, bo
   return { min: mix(low, high, -0.2), max: mix(low, high, 1.2) };
 }
 
-/** A vertex of the unrefined geometry that is about as far through it as the triangle is. */
+/** A vertex of the unrefined geometry that is about as far through it as the triangle is. A fraction picks its corner. */
 function vertexNear(geometry: Geometry, triangle: number): Vector {
   const indices = geometry.kind === "heightfield" ? undefined : geometry.indices;
   const corners = indices?.length ?? geometry.positions.length / 3;

@@ -1,8 +1,7 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
-import { expect, test } from "vitest";
-import { RaycostError } from "../../../src/runtime/errors.js";
-import { binaryStl, load, ply, TRIANGLE, textStl } from "./files.js";
+import { test } from "vitest";
+import { expectDamageIsReported } from "./damage.js";
+import { binaryStl, ply, TRIANGLE, textStl } from "./files.js";
 
 const elements = [
   [
@@ -29,26 +28,6 @@ const samples = {
   "binary.stl": binaryStl([...TRIANGLE, ...TRIANGLE]),
 };
 
-test.each(Object.entries(samples))(
-  "a damaged %s loads, or gets an error that names it",
-  async (name, sample) => {
-    const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from("\\\n\r #/-.e09\0")));
-    const edit = fc.tuple(
-      fc.nat(sample.length),
-      fc.constantFrom(0, 1, 1, 4, 1000),
-      fc.array(byte, { maxLength: 3 }),
-    );
-    const damage = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
-      const bytes = [...Buffer.from(sample)];
-      for (const [at, removed, added] of edits) bytes.splice(at, removed, ...added);
-      const result = await load(name, Buffer.from(bytes)).catch((error) => error);
-      if (result instanceof Error) {
-        expect(result).toBeInstanceOf(RaycostError);
-        expect(result.message).toContain(name);
-      } else {
-        expect(result.triangles().every(Number.isFinite)).toBe(true);
-      }
-    });
-    await fc.assert(damage, { seed: 5, numRuns: 300 });
-  },
+test.each(Object.entries(samples))("a damaged %s loads, or gets an error that names it", (name, sample) =>
+  expectDamageIsReported(name, sample, "\\\n\r #/-.e09\0", 300),
 );
