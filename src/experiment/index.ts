@@ -1,1 +1,12 @@
-export {};
+export type { SweepRow, SweepTable } from "./columns.js";
+export { type Comparison, compareTables, describeComparison } from "./compare.js";
+export { openTable, saveTable } from "./files.js";
+export { frameOf } from "./frame-of.js";
+export { mergeShards } from "./merge.js";
+export { type Provenance, provenanceOf } from "./provenance.js";
+export { linearRange, logRange } from "./ranges.js";
+export { rayTable } from "./ray-table.js";
+export { type ReproduceOptions, reproduce } from "./reproduce.js";
+export { bestRow, rowOf, rowsOf, type Where } from "./rows.js";
+export type { SweepSpec } from "./spec.js";
+export { type SweepOptions, sweep } from "./sweep.js";
