@@ -35,6 +35,7 @@ export type SweepRow = OptionCells<SceneParameters & Omit<BuilderOptions, "cost"
     rays: string;
     raySeed: number | null;
     query: string | null;
+    earlyExit: boolean;
     threads: number;
     triangleCount: number;
     rayCount: number;
@@ -68,7 +69,16 @@ export const timeColumns = [
 ] as const;
 
 /** Settings that follow the builder's options. They end with the last setting of a row. */
-export const raySettingColumns = ["camera", "width", "height", "rays", "raySeed", "query", "threads"] as const;
+export const raySettingColumns = [
+  "camera",
+  "width",
+  "height",
+  "rays",
+  "raySeed",
+  "query",
+  "earlyExit",
+  "threads",
+] as const;
 
 /** What a row records about how it was made. These columns come last. */
 export const recordColumns = [

@@ -1,5 +1,4 @@
-import { availableParallelism } from "node:os";
-import { group, range } from "d3-array";
+import { group } from "d3-array";
 import { breathe } from "../runtime/interrupt.js";
 import { withProgress } from "../runtime/progress.js";
 import type { Scene } from "../scene/scene.js";
@@ -9,9 +8,6 @@ import { batchesOf, subjectKey } from "./plan.js";
 import { thisMachine } from "./provenance.js";
 import { type Run, settingsOf } from "./run.js";
 import { loadSubject, Stage } from "./stage.js";
-
-/** Runs that want no times go side by side, while all their trees hold no more triangles than this. */
-const SIDE_BY_SIDE_TRIANGLES = 4_000_000;
 
 export interface Hooks {
   /** Given a run's settings and hashes, may return a row that makes running it unnecessary. */
@@ -85,9 +81,7 @@ class Execution {
       await this.finish({ ...missing.get(run), ...results });
       await breathe(this.signal);
     };
-    const room = Math.max(1, Math.floor(SIDE_BY_SIDE_TRIANGLES / scene.triangleCount));
-    const lanes = runs.some(({ repeats }) => repeats > 0) ? 1 : Math.min(availableParallelism(), room);
-    await inLanes(lanes, batchesOf([...missing.keys()]), (batch) => measureBatch(stage, batch, finish));
+    for (const batch of batchesOf([...missing.keys()])) await measureBatch(stage, batch, finish);
   }
 
   private async finish(cells: Cells): Promise<void> {
@@ -103,17 +97,4 @@ function rayCells(stage: Stage, { view }: Run): Cells {
   } catch (error) {
     return errorCells(error);
   }
-}
-
-/** Works on up to `count` items at once. After a failure it starts no more, and waits for those under way. */
-async function inLanes<Item>(count: number, items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  const failures: unknown[] = [];
-  const waiting = items.values();
-  const lane = async (): Promise<void> => {
-    for (const item of waiting) {
-      if (failures.length === 0) await work(item).catch((error) => failures.push(error));
-    }
-  };
-  await Promise.all(range(count).map(lane));
-  if (failures.length > 0) throw failures[0];
 }

@@ -51,7 +51,9 @@ export async function openTable(path: string, options: { partial?: boolean } = {
   const rows = [...new Map(sources.flatMap(({ rows }) => rows).map((row) => [row.run, row])).values()];
   if (partial) return toTable(collect(latest, rows, sources));
   const done = `${rows.length} of ${(latest.shard ?? latest).runs} runs`;
-  throw new RaycostError(`The sweep into ${path} is unfinished, with ${done} done. Run it again to finish it.`);
+  throw new RaycostError(
+    `The sweep into ${path} is unfinished, with ${done} done. Run it again to finish it.`,
+  );
 }
 
 export async function tableToReplace(bytes: Buffer, path: string): Promise<Table> {

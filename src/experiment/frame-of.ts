@@ -45,6 +45,7 @@ export function recover(row: Cells, scene?: Scene): Run | string {
   if (row.callback) return `A table does not record the callback "${row.label}".`;
   if (row.camera === null) return "A table does not record rays of your own.";
   const source = scene ?? (row.source as string | null);
-  if (source === null) return `Scene "${row.scene}" is missing: it was made in code, so it has to be passed in.`;
+  if (source === null)
+    return `Scene "${row.scene}" is missing: it was made in code, so it has to be passed in.`;
   return runOf(row, source);
 }

@@ -90,9 +90,10 @@ export function viewsOf(spec: ParsedSpec, nameOf: Namer): Choice<View>[] {
       ...(typeof rays === "string" && { camera: spec.camera ?? [undefined], size }),
       ...(isRandom(rays) && { seed: spec.raySeed ?? [DEFAULT_RAY_SEED] }),
       query: spec.query ?? [undefined],
+      earlyExit: spec.earlyExit,
     }).map(({ size, ...rest }) => {
       const view = { name, ...rest, ...(size as Options) };
-      return { key: JSON.stringify(changes(view, {})), value: { ...view, rays } };
+      return { key: JSON.stringify(changes(view, { earlyExit: true })), value: { ...view, rays } };
     });
   });
 }
@@ -102,7 +103,9 @@ function combinations(axes: Record<string, readonly unknown[] | undefined>): Opt
   let all: Options[] = [{}];
   for (const [name, values = []] of Object.entries(axes)) {
     refusePastLimit(all.length * values.length);
-    all = all.flatMap((rest) => values.map((value) => (value === undefined ? rest : { ...rest, [name]: value })));
+    all = all.flatMap((rest) =>
+      values.map((value) => (value === undefined ? rest : { ...rest, [name]: value })),
+    );
   }
   return all;
 }

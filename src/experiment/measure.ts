@@ -53,7 +53,8 @@ class Bench {
     this.treeCells ??= await this.describe(traced.tree);
     const { rays: rayCount, ...counters } = traced.stats();
     const times = timeCells(this.buildTimes.slice(1), traceTimes.slice(1));
-    const perSecond = (count: number): number | null => (times.traceMs ? (1000 * count) / +times.traceMs : null);
+    const perSecond = (count: number): number | null =>
+      times.traceMs ? (1000 * count) / +times.traceMs : null;
     const rates = { raysPerSecond: perSecond(rayCount), testsPerSecond: perSecond(counters.tests) };
     return { ...this.treeCells, rayCount, ...counters, ...times, ...rates };
   }

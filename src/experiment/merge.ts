@@ -18,7 +18,8 @@ export async function mergeShards(
   options: { partial?: boolean } = {},
 ): Promise<SweepTable> {
   const { partial } = parseOptions(partialOptions, options, "mergeShards");
-  if (!Array.isArray(paths) || paths.length === 0) throw new RaycostError("mergeShards takes a list of files.");
+  if (!Array.isArray(paths) || paths.length === 0)
+    throw new RaycostError("mergeShards takes a list of files.");
   const shards: StoredResults[] = [];
   const gaps: string[] = [];
   for (const path of paths) {
@@ -36,7 +37,9 @@ export async function mergeShards(
   const own = greatest(kin.values(), (members) => members.length);
   if (!own) throw mergeError(gaps);
   const { provenance } = own[0];
-  const foreign = shards.filter((shard) => !own.includes(shard)).map((shard) => whyForeign(shard, provenance));
+  const foreign = shards
+    .filter((shard) => !own.includes(shard))
+    .map((shard) => whyForeign(shard, provenance));
   const conflicts = [...foreign, ...repeatedShards(own), ...sceneConflicts(own)];
   gaps.push(...missingRows(own));
   if (conflicts.length > 0 || (gaps.length > 0 && !partial)) throw mergeError([...conflicts, ...gaps]);
@@ -56,7 +59,8 @@ function shardOf({ shard, runs }: Provenance): NonNullable<Provenance["shard"]> 
 }
 
 function whyForeign({ path, provenance }: StoredResults, own: Provenance): string {
-  if (provenance.experiment !== own.experiment) return `${path} is foreign: it is from a different experiment.`;
+  if (provenance.experiment !== own.experiment)
+    return `${path} is foreign: it is from a different experiment.`;
   if (provenance.library.code !== own.library.code) {
     return `${path} is foreign: a different build of raycost made it.`;
   }
@@ -72,7 +76,9 @@ function repeatedShards(shards: StoredResults[]): string[] {
 
 /** One name, with the same parameters and view, must have meant the same content on every machine. */
 function sceneConflicts(shards: StoredResults[]): string[] {
-  const uses = shards.flatMap(({ path, rows }) => rows.filter((row) => !row.error).map((row) => ({ path, row })));
+  const uses = shards.flatMap(({ path, rows }) =>
+    rows.filter((row) => !row.error).map((row) => ({ path, row })),
+  );
   const conflictsIn = (hash: string, settings: string[]): string[] =>
     [...group(uses, ({ row }) => JSON.stringify(settings.map((name) => row[name]))).values()]
       .filter((same) => new Set(same.map(({ row }) => row[hash])).size > 1)
@@ -88,8 +94,12 @@ function missingRows(shards: StoredResults[]): string[] {
   const missing = range(1, count + 1).filter((index) => !present.has(index));
   const short = shards.filter(({ provenance, rows }) => rows.length < shardOf(provenance).runs);
   return [
-    ...(missing.length > 0 ? [`Missing: shard ${missing.map((index) => `${index}/${count}`).join(", ")}.`] : []),
-    ...short.map(({ path, provenance, rows }) => `${path} has ${rows.length} of ${shardOf(provenance).runs} rows.`),
+    ...(missing.length > 0
+      ? [`Missing: shard ${missing.map((index) => `${index}/${count}`).join(", ")}.`]
+      : []),
+    ...short.map(
+      ({ path, provenance, rows }) => `${path} has ${rows.length} of ${shardOf(provenance).runs} rows.`,
+    ),
   ];
 }
 

@@ -30,7 +30,9 @@ export class Output {
   /** `runs` holds the id of every run that this process is to make. */
   static async open(path: string, runs: ReadonlySet<Cell>, provenance: Provenance): Promise<Output> {
     if (formatOf(path) !== "arrow") {
-      throw new RaycostError(`A sweep writes Arrow IPC, so it cannot write ${path}. Export its table afterwards.`);
+      throw new RaycostError(
+        `A sweep writes Arrow IPC, so it cannot write ${path}. Export its table afterwards.`,
+      );
     }
     return new Output(path, runs, await readOwnResults(path, runs), provenance);
   }

@@ -18,8 +18,13 @@ export function planSweep(spec: SweepSpec | readonly SweepSpec[], shard?: string
   const all = expand([spec].flat());
   const part = shard === undefined ? undefined : parseShard(shard);
   // Dealing out whole batches keeps each tree on one machine.
-  const runs = part ? batchesOf(all).filter((_, at) => at % part.count === part.index - 1).flat() : all;
-  const distinct = (seeds: unknown[]): number[] => [...new Set(seeds)].filter((seed) => typeof seed === "number");
+  const runs = part
+    ? batchesOf(all)
+        .filter((_, at) => at % part.count === part.index - 1)
+        .flat()
+    : all;
+  const distinct = (seeds: unknown[]): number[] =>
+    [...new Set(seeds)].filter((seed) => typeof seed === "number");
   const provenance: Provenance = {
     formatVersion: FORMAT_VERSION,
     spec: describeSpec(spec),

@@ -67,7 +67,8 @@ const provenanceSchema: z.ZodType<Provenance> = z.object({
 /** The spec, seeds, scene hashes, versions and machines behind a sweep's table. */
 export function provenanceOf(table: Table): Provenance {
   const text = table.schema.metadata.get(PROVENANCE_KEY);
-  if (text === undefined) throw new RaycostError("This table has no provenance: it did not come from a sweep.");
+  if (text === undefined)
+    throw new RaycostError("This table has no provenance: it did not come from a sweep.");
   return parseProvenance(text, "This table");
 }
 
@@ -95,7 +96,9 @@ let code: string | undefined;
 
 export function thisLibrary(): Provenance["library"] {
   // The CommonJS bundle is all of the host code in one file, whichever build is running.
-  code ??= shortHash(...["dist/kernel.wasm", "dist/index.cjs"].map((file) => readFileSync(packageFile(file))));
+  code ??= shortHash(
+    ...["dist/kernel.wasm", "dist/index.cjs"].map((file) => readFileSync(packageFile(file))),
+  );
   return { version, code };
 }
 

@@ -9,7 +9,8 @@ const logArguments = z.object({ from: z.number().positive(), to: z.number().posi
 /** `count` evenly spaced values, both ends included: `linearRange(0, 1, 3)` is 0, 0.5, 1. */
 export function linearRange(from: number, to: number, count: number): number[] {
   parseOptions(linearArguments, { from, to, count }, "linearRange");
-  return spaced(from, to, count, (t) => from * (1 - t) + to * t);
+  // The two terms cancel where the range crosses zero, and must round alike to give exactly 0.
+  return spaced(from, to, count, (t) => rounded(from * (1 - t), 14) + rounded(to * t, 14));
 }
 
 /** `count` values in equal ratios, both ends included: `logRange(4, 32, 4)` is 4, 8, 16, 32. */
@@ -19,7 +20,10 @@ export function logRange(from: number, to: number, count: number): number[] {
 }
 
 function spaced(from: number, to: number, count: number, at: (t: number) => number): number[] {
-  // Rounding gives the 8 that an integer option needs and a filter can name, never 7.999999999999999.
-  const between = range(1, count - 1).map((step) => Number(at(step / (count - 1)).toPrecision(12)));
-  return [from, ...between, to];
+  return [from, ...range(1, count - 1).map((step) => rounded(at(step / (count - 1)), 12)), to];
+}
+
+/** Gives the 8 that an integer option needs and a filter can name, never 7.999999999999999. */
+function rounded(value: number, digits: number): number {
+  return Number(value.toPrecision(digits));
 }

@@ -27,16 +27,25 @@ export function resultsOf(table: Table): Results {
 /** Puts rows in the sweep's order, and lists in the provenance the scenes and machines that they name. */
 export function collect(provenance: Provenance, rows: Cells[], sources: readonly Results[]): Results {
   const ordered = sort(rows, (row) => row.order as number);
-  const known = [provenance, ...sources.map((source) => source.provenance)].flatMap(({ machines }) => machines);
+  const known = [provenance, ...sources.map((source) => source.provenance)].flatMap(
+    ({ machines }) => machines,
+  );
   const used = new Set(rows.map((row) => row.machine));
   const machines = [...new Map(known.map((machine) => [machine.id, machine])).values()];
   const scenes = new Map(
     ordered
       .filter((row) => row.sceneHash)
-      .map(({ scene, sceneHash }) => [`${sceneHash} ${scene}`, { scene: `${scene}`, sceneHash: `${sceneHash}` }]),
+      .map(({ scene, sceneHash }) => [
+        `${sceneHash} ${scene}`,
+        { scene: `${scene}`, sceneHash: `${sceneHash}` },
+      ]),
   );
   return {
-    provenance: { ...provenance, scenes: [...scenes.values()], machines: machines.filter(({ id }) => used.has(id)) },
+    provenance: {
+      ...provenance,
+      scenes: [...scenes.values()],
+      machines: machines.filter(({ id }) => used.has(id)),
+    },
     rows: ordered,
   };
 }
@@ -53,6 +62,8 @@ export async function toTable({ provenance, rows }: Results): Promise<SweepTable
   };
   const names = inColumnOrder(new Set(rows.flatMap((row) => Object.keys(row))));
   const table = new arrow.Table(Object.fromEntries(names.map((name) => [name, columnOf(name)])));
-  table.schema.metadata.set(FORMAT_KEY, String(FORMAT_VERSION)).set(PROVENANCE_KEY, JSON.stringify(provenance));
+  table.schema.metadata
+    .set(FORMAT_KEY, String(FORMAT_VERSION))
+    .set(PROVENANCE_KEY, JSON.stringify(provenance));
   return table as unknown as SweepTable;
 }

@@ -26,6 +26,7 @@ export interface View {
   height?: number;
   seed?: number;
   query?: "closest" | "any";
+  earlyExit?: boolean;
 }
 
 /** One row of a sweep, before it is measured. Runs that share a scene, a tree or a view share that object. */
@@ -69,6 +70,7 @@ export function settingsOf({ id, order, subject, tree, view, repeats }: Run): Ce
     rays: view.name,
     raySeed: view.seed ?? null,
     query: view.query ?? null,
+    earlyExit: view.earlyExit ?? true,
     threads: tree.threads ?? availableParallelism(),
     error: null,
     repeats,
@@ -106,7 +108,7 @@ export function runOf(row: Cells, source: string | Scene): Run {
       threads: Math.min(Number(row.threads), availableParallelism()),
     },
     view: {
-      ...present(["width", "height", "query"]),
+      ...present(["width", "height", "query", "earlyExit"]),
       name: String(row.rays),
       rays: row.rays as RayKind,
       camera: camera === DEFAULT_CAMERA ? undefined : isNamed ? camera : JSON.parse(camera),

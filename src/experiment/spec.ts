@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type MetricName, metricNames } from "../quality/metrics.js";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
+import { workOptions } from "../runtime/pool.js";
 import { type CameraInput, completeCamera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import { type RayKind, type RaySet, rayKinds } from "../trace/ray-sets.js";
@@ -55,10 +56,11 @@ export interface SweepSpec extends Axes<SceneParameters>, Axes<BuilderOptions> {
   rays?: Axis<Name<RayKind | "path"> | RaySet | Float32Array>;
   raySeed?: Axis<number>;
   query?: Axis<Name<"closest" | "any">>;
+  earlyExit?: Axis<boolean>;
   threads?: Axis<number>;
   /** Quality metrics to add as columns. This list is not an axis. */
   metrics?: Axis<Name<MetricName>>;
-  /** Timed repeats after a warm-up; 3 by default. With 0 there are no times, and runs share the cores. */
+  /** Timed repeats after a warm-up; 3 by default. With 0 everything runs once, and there are no times. */
   repeats?: number;
 }
 
@@ -100,7 +102,8 @@ const ownKeys = {
   rays: axis(z.unknown().transform(checkRays)).prefault("primary"),
   raySeed: axis(z.int().nonnegative()).optional(),
   query: axis(z.enum(["closest", "any"])).optional(),
-  threads: axis(z.int().min(1)).optional(),
+  earlyExit: axis(z.boolean()).prefault(true),
+  threads: axis(workOptions.threads).optional(),
   metrics: z.preprocess((given) => [given ?? []].flat(), z.array(z.enum(metricNames))),
   repeats: z.int().min(0).max(1000).default(3),
 };
@@ -110,7 +113,8 @@ export type ParsedSpec = z.output<z.ZodObject<typeof ownKeys>> & { options: Reco
 
 export function parseSpec(spec: SweepSpec): ParsedSpec {
   for (const key of ["out", "shard", "signal"]) {
-    if (key in Object(spec)) throw new RaycostError(`"${key}" goes beside the spec: sweep(spec, { ${key} }).`);
+    if (key in Object(spec))
+      throw new RaycostError(`"${key}" goes beside the spec: sweep(spec, { ${key} }).`);
   }
   const optionNames = [...sceneParameterColumns(), ...builderOptionNames()];
   const optionKeys = Object.fromEntries(optionNames.map((name) => [name, axis(z.unknown()).optional()]));
@@ -127,7 +131,8 @@ function checkCamera(camera: string | CameraInput): string | CameraInput {
 }
 
 function checkRays(rays: unknown): z.output<typeof rayNames> | RaySet | Float32Array {
-  if (isFloat32Array(rays) || isFloat32Array((rays as RaySet | null)?.rays)) return rays as RaySet | Float32Array;
+  if (isFloat32Array(rays) || isFloat32Array((rays as RaySet | null)?.rays))
+    return rays as RaySet | Float32Array;
   return parseOptions(z.object({ rays: rayNames }), { rays }, "sweep").rays;
 }
 

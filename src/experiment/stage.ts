@@ -41,16 +41,18 @@ export class Stage {
   });
 
   async trace(tree: Tree, view: View, threads?: number): Promise<Trace> {
-    const { rays, width, height, seed, query } = view;
-    if (isFloat32Array(rays)) return trace(tree, rays, { query, threads });
-    if (typeof rays !== "string") return render(tree, { rays, query, threads });
+    const { rays, width, height, seed, query, earlyExit } = view;
+    const settings = { query, earlyExit, threads };
+    if (isFloat32Array(rays)) return trace(tree, rays, settings);
+    if (typeof rays !== "string") return render(tree, { rays, ...settings });
 
     const framing = { camera: this.camera(view), width, height, seed };
-    if (rays === "primary" || rays === "path") return render(tree, { rays, ...framing, query, threads });
+    if (rays === "primary") return render(tree, { camera: framing.camera, width, height, ...settings });
+    if (rays === "path") return render(tree, { rays, ...framing, ...settings });
     const key = JSON.stringify([rays, framing]);
     const raySet = this.raySets.get(key) ?? makeRays(this.scene, { rays, ...framing });
     this.raySets.set(key, raySet);
-    return render(tree, { rays: await raySet, query, threads });
+    return render(tree, { rays: await raySet, ...settings });
   }
 
   private get isUpright(): boolean {

@@ -21,7 +21,11 @@ const hasPyarrow = spawnSync("python", ["-c", "import pyarrow"]).status === 0;
 
 test("a stored table of version 1 opens", async () => {
   const table = await openTable(stored("table-1.arrow"));
-  expect(provenanceOf(table)).toMatchObject({ formatVersion: 1, runs: 2, spec: { builder: ["none", "binned"] } });
+  expect(provenanceOf(table)).toMatchObject({
+    formatVersion: 1,
+    runs: 2,
+    spec: { builder: ["none", "binned"] },
+  });
   const { triangleCount, triangleTests, rayCount } = rowOf(table, { builder: "none" });
   expect([rayCount, triangleTests]).toEqual([64, 64 * triangleCount]);
 });
@@ -29,7 +33,9 @@ test("a stored table of version 1 opens", async () => {
 test("a stored journal of version 1 opens", async () => {
   const path = temporaryFolder();
   copyFileSync(stored("journal-1.jsonl"), path("a.arrow.0123abcd.journal"));
-  expect(cellsOf(await openTable(path("a.arrow"), { partial: true }))).toMatchObject([{ builder: "none", rayCount: 64 }]);
+  expect(cellsOf(await openTable(path("a.arrow"), { partial: true }))).toMatchObject([
+    { builder: "none", rayCount: 64 },
+  ]);
 });
 
 test("files that are missing, damaged or too new are refused by name", async () => {
@@ -56,7 +62,11 @@ test("saving a sweep again replaces its file, and saving another keeps the first
 
   const other = await sweep({ ...spec, bins: 4 });
   await saveTable(other, path("a.arrow"));
-  const [current, backup] = await Promise.all(readdirSync(path()).sort().map((file) => openTable(path(file))));
+  const [current, backup] = await Promise.all(
+    readdirSync(path())
+      .sort()
+      .map((file) => openTable(path(file))),
+  );
   expect([cellsOf(current), cellsOf(backup)]).toEqual([cellsOf(other), cellsOf(again)]);
   expect(provenanceOf(current)).toEqual(provenanceOf(other));
   expect(printed).toEqual([expect.stringMatching(/held other results. They are now in .*\.bak/)]);
@@ -64,12 +74,17 @@ test("saving a sweep again replaces its file, and saving another keeps the first
 
 test("a table from Arrow's other build is refused rather than written corrupt", async () => {
   const table = createRequire(import.meta.url)("apache-arrow").tableFromArrays({ a: [1] });
-  await expect(saveTable(table, temporaryFolder()("a.arrow"))).rejects.toThrow(/another copy of apache-arrow/);
+  await expect(saveTable(table, temporaryFolder()("a.arrow"))).rejects.toThrow(
+    /another copy of apache-arrow/,
+  );
 });
 
 test("CSV keeps text as text and numbers as numbers", async () => {
   const out = temporaryFolder()("a.CSV");
-  await saveTable(tableFromArrays({ "@name": ["=1+1", 'a,"b"', null], n: [-1.5, 1e-7, null], flag: [true, false, null] }), out);
+  await saveTable(
+    tableFromArrays({ "@name": ["=1+1", 'a,"b"', null], n: [-1.5, 1e-7, null], flag: [true, false, null] }),
+    out,
+  );
   expect(readFileSync(out, "utf8")).toBe(`'@name,n,flag\n'=1+1,-1.5,true\n"a,""b""",1e-7,false\n,,\n`);
 });
 
@@ -90,6 +105,9 @@ def describe(table):
 print(json.dumps([describe(table) for name in ["results", "rays"] for table in
     [pyarrow.ipc.open_file(name + ".arrow").read_all(), pyarrow.parquet.read_table(name + ".parquet")]]))`;
   const read = JSON.parse(execFileSync("python", ["-c", script], { cwd: path(), encoding: "utf8" }));
-  const expected = [[cellsOf(results), provenanceOf(results)], [cellsOf(rays), null]];
+  const expected = [
+    [cellsOf(results), provenanceOf(results)],
+    [cellsOf(rays), null],
+  ];
   expect(read).toEqual(expected.flatMap((each) => [each, each]));
 });

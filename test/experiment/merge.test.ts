@@ -34,7 +34,9 @@ test("missing, repeated and foreign shards are named", async () => {
   await expect(mergeShards([one, two, two, three])).rejects.toThrow(/Shard 2 is given more than once/);
 
   await sweep({ ...spec, size: 4 }, { out: path("other"), shard: "2/3" });
-  await expect(mergeShards([path("other"), one, three])).rejects.toThrow(/other is foreign: .*different experiment/);
+  await expect(mergeShards([path("other"), one, three])).rejects.toThrow(
+    /other is foreign: .*different experiment/,
+  );
   await sweep(spec, { out: path("half"), shard: "2/2" });
   await expect(mergeShards([one, path("half"), three])).rejects.toThrow(/half is foreign: it is shard 2\/2/);
   const { provenance, rows } = resultsOf(await sweep(spec, { shard: "2/3" }));
@@ -50,7 +52,10 @@ test("shards that saw different files under one name do not merge", async () => 
   const path = temporaryFolder();
   for (const index of [1, 2]) {
     writeFileSync(path("a.obj"), objText(soup(10, index)));
-    await sweep({ scene: path("a.obj"), bins: [4, 8], size: 4 }, { out: path(`${index}`), shard: `${index}/2` });
+    await sweep(
+      { scene: path("a.obj"), bins: [4, 8], size: 4 },
+      { out: path(`${index}`), shard: `${index}/2` },
+    );
   }
   await expect(mergeShards([path("1"), path("2")])).rejects.toThrow(/a\.obj is not the same in/);
 });

@@ -7,7 +7,16 @@ import { openTable, saveTable } from "../../src/experiment/files.js";
 import { readJournals } from "../../src/experiment/journal.js";
 import { cellsOf, resultsOf, toTable } from "../../src/experiment/results.js";
 import { sweep } from "../../src/experiment/sweep.js";
-import { exactRows, objText, randomNumbers, small, soup, temporaryFolder, warnings } from "./support.js";
+import {
+  evenCounts,
+  exactRows,
+  objText,
+  randomNumbers,
+  small,
+  soup,
+  temporaryFolder,
+  warnings,
+} from "./support.js";
 
 // A reused row keeps its times to the last bit, and a row that is made again does not.
 const timed = { ...small, repeats: 1 };
@@ -44,7 +53,10 @@ test("running again computes only what is missing", async () => {
 test("a row is not reused after a change of code, repeats or metrics", async () => {
   const out = temporaryFolder()("a.arrow");
   const { provenance, rows } = resultsOf(await sweep(timed));
-  await saveTable(await toTable({ rows, provenance: { ...provenance, library: { version: "0", code: "0" } } }), out);
+  await saveTable(
+    await toTable({ rows, provenance: { ...provenance, library: { version: "0", code: "0" } } }),
+    out,
+  );
   const times = [rows[0].totalMs];
   for (const change of [{}, { repeats: 2 }, { repeats: 2, metrics: "overlap" }]) {
     times.push(...timesOf(await sweep({ ...timed, ...change }, { out })));
@@ -67,7 +79,7 @@ test("a changed scene is measured again, and the earlier results are kept", asyn
 
 test("a callback's row is never reused", async () => {
   const out = temporaryFolder()("a.arrow");
-  const spec = { ...timed, cost: [undefined, COST_A], label: "mine" };
+  const spec = { ...timed, cost: [undefined, evenCounts], label: "mine" };
   const [first, second] = [timesOf(await sweep(spec, { out })), timesOf(await sweep(spec, { out }))];
   expect([second[0] === first[0], second[1] === first[1]]).toEqual([true, false]);
 });
@@ -80,7 +92,9 @@ test("another experiment, another shard and another kind of file are never overw
   const before = readFileSync(path("a.arrow"));
   await expect(sweep({ ...spec, size: 8 }, { out: path("a.arrow") })).rejects.toThrow(/different experiment/);
   await expect(sweep(spec, { out: path("a.arrow"), shard: "2/2" })).rejects.toThrow(/different experiment/);
-  await expect(sweep(spec, { out: path("notes") })).rejects.toThrow(/not an Arrow IPC file. It was not overwritten/);
+  await expect(sweep(spec, { out: path("notes") })).rejects.toThrow(
+    /not an Arrow IPC file. It was not overwritten/,
+  );
   await expect(sweep(spec, { out: path("a.csv") })).rejects.toThrow(/Export its table afterwards/);
   await expect(sweep(spec, { out: path() })).rejects.toThrow(/Cannot read .*EISDIR/);
   expect(readFileSync(path("a.arrow"))).toEqual(before);
@@ -142,7 +156,9 @@ test("two processes that run one sweep into one file both leave it whole", async
 
 test("of two experiments that start on one file together, one gives way", async () => {
   const out = temporaryFolder()("a.arrow");
-  const ends = await Promise.allSettled([4, 8].map((size) => sweep({ ...small, size, bins: [4, 8] }, { out })));
+  const ends = await Promise.allSettled(
+    [4, 8].map((size) => sweep({ ...small, size, bins: [4, 8] }, { out })),
+  );
   expect(ends[1].reason.message).toMatch(/different experiment/);
   expect(cellsOf(await openTable(out))).toEqual(cellsOf(ends[0].value));
 });

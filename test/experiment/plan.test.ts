@@ -23,7 +23,10 @@ test("each builder has one run for each combination of the options that it takes
   const property = fc.property(fc.subarray(Object.keys(builders)), (others) => {
     const builder = [...new Set(["binned", ...others])];
     const countFor = (name) =>
-      Object.entries(axes).reduce((n, [key, { length }]) => n * (key in builders[name].options.shape ? length : 1), 1);
+      Object.entries(axes).reduce(
+        (n, [key, { length }]) => n * (key in builders[name].options.shape ? length : 1),
+        1,
+      );
     const { runs } = planSweep({ scene, builder, ...axes });
     expect(runs.length).toBe(builder.reduce((sum, name) => sum + countFor(name), 0));
   });
@@ -32,15 +35,26 @@ test("each builder has one run for each combination of the options that it takes
 
 test("scene parameters and ray seeds go only to those that take them", () => {
   const spec = { scene: [scene, "a.obj"], seed: [5, 6], rays: ["primary", "ao"], raySeed: [7, 8] };
-  const rays = [["primary", null], ["ao", 7], ["ao", 8]];
-  const scenes = [[scene, 5], [scene, 6], ["a.obj", null]];
+  const rays = [
+    ["primary", null],
+    ["ao", 7],
+    ["ao", 8],
+  ];
+  const scenes = [
+    [scene, 5],
+    [scene, 6],
+    ["a.obj", null],
+  ];
   expect(settings(spec, "scene", "seed", "rays", "raySeed")).toEqual(
     scenes.flatMap((each) => rays.map((set) => [...each, ...set])),
   );
 });
 
 test("size changes both sides together, and width and height cross", () => {
-  expect(settings({ scene, size: [8, { width: 4, height: 2 }] }, "width", "height")).toEqual([[8, 8], [4, 2]]);
+  expect(settings({ scene, size: [8, { width: 4, height: 2 }] }, "width", "height")).toEqual([
+    [8, 8],
+    [4, 2],
+  ]);
   expect(settings({ scene, width: [4, 8], height: [2, 3] }, "width")).toHaveLength(4);
 });
 
@@ -57,7 +71,12 @@ test("scenes made in code that share a name are told apart", () => {
 test("callbacks carry their labels, and the built-in heuristic has none", () => {
   const [cheap, dear] = [() => 1, () => 2];
   const spec = { scene, builder: ["median", "binned"], cost: [undefined, cheap, dear], label: ["a", "b"] };
-  expect(settings(spec, "label", "callback")).toEqual([[null, null], [null, null], ["a", "cost"], ["b", "cost"]]);
+  expect(settings(spec, "label", "callback")).toEqual([
+    [null, null],
+    [null, null],
+    ["a", "cost"],
+    ["b", "cost"],
+  ]);
 });
 
 test.each([
@@ -91,9 +110,15 @@ test("shards hold every run once, and keep the views of a tree together", () => 
   const all = planSweep(spec).runs;
   const property = fc.property(fc.integer({ min: 1, max: 12 }), (count) => {
     const shards = Array.from({ length: count }, (_, at) => planSweep(spec, `${at + 1}/${count}`).runs);
-    expect(shards.flat().map(({ id }) => id).sort()).toEqual(all.map(({ id }) => id).sort());
+    expect(
+      shards
+        .flat()
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(all.map(({ id }) => id).sort());
     expect(shards.flatMap(batchesOf)).toHaveLength(10);
   });
   fc.assert(property, { seed: 1, numRuns: 10 });
-  for (const shard of ["0/3", "4/3", "1", "a/b"]) expect(() => planSweep(spec, shard)).toThrow(/I from 1 to N/);
+  for (const shard of ["0/3", "4/3", "1", "a/b"])
+    expect(() => planSweep(spec, shard)).toThrow(/I from 1 to N/);
 });

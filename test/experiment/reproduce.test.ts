@@ -8,7 +8,7 @@ import { resultsOf, toTable } from "../../src/experiment/results.js";
 import { rowOf, rowsOf } from "../../src/experiment/rows.js";
 import { sweep } from "../../src/experiment/sweep.js";
 import { sceneFromTriangles } from "../../src/scene/create.js";
-import { objText, small, soup, temporaryFolder } from "./support.js";
+import { evenCounts, objText, small, soup, temporaryFolder } from "./support.js";
 
 // As in a later session, nothing is known of a row but its cells.
 vi.mock("../../src/experiment/live.js", () => ({ remember() {}, recall() {}, keepAliveWith() {} }));
@@ -39,12 +39,17 @@ test("a saved table reproduces, and gives back its frames", async () => {
 test("a counter that differs is reported by column and row, and times as ratios", async () => {
   const results = await sweep({ ...small, bins: [4, 8], repeats: 1 });
   const { tests } = rowOf(results, { bins: 8 });
-  const before = await edited(results, (row, at) => ({ tests: row.tests + at, buildMs: row.buildMs / [2, 8][at] }));
+  const before = await edited(results, (row, at) => ({
+    tests: row.tests + at,
+    buildMs: row.buildMs / [2, 8][at],
+  }));
   const comparison = compareTables(before, results);
   const row = "scene voxel-city, builder binned, bins 8";
   expect(comparison.same).toBe(false);
   expect(comparison.differences).toEqual([{ column: "tests", row, before: tests + 1, after: tests }]);
-  expect(describeComparison(comparison)).toContain(`DIFFERENT: tests, in 1 of 2 rows\n  ${row}: was ${tests + 1}`);
+  expect(describeComparison(comparison)).toContain(
+    `DIFFERENT: tests, in 1 of 2 rows\n  ${row}: was ${tests + 1}`,
+  );
   expect(describeComparison(comparison)).toContain("buildMs: 4.00x the earlier time (2.00x to 8.00x)");
   expect((await reproduce(before)).differences).toEqual(comparison.differences);
   await expect(frameOf(rowOf(before, { bins: 8 }))).rejects.toThrow(/the code has changed/);
@@ -52,7 +57,10 @@ test("a counter that differs is reported by column and row, and times as ratios"
 
 test("a run that now fails is a difference, and runs in one table only are listed", async () => {
   const [before, after] = [await sweep({ ...small, bins: [4, 8] }), await sweep({ ...small, bins: [8, 16] })];
-  const { differences, notCompared } = compareTables(before, await edited(after, () => ({ error: "Broke." })));
+  const { differences, notCompared } = compareTables(
+    before,
+    await edited(after, () => ({ error: "Broke." })),
+  );
   expect(differences).toMatchObject([{ column: "error", after: "Broke." }]);
   expect(notCompared.map(({ reason }) => /earlier|later/.exec(reason)[0])).toEqual(["earlier", "later"]);
 });
@@ -63,7 +71,7 @@ test("rows are not compared if their scene is missing or changed, or a callback 
   for (const name of ["gone.obj", "changed.obj"]) writeFileSync(path(name), objText(soup(10)));
   const results = await sweep([
     { scene: [path("gone.obj"), path("changed.obj"), made], size: 8, repeats: 0 },
-    { ...small, cost: COST_A, label: "mine" },
+    { ...small, cost: evenCounts, label: "mine" },
   ]);
   rmSync(path("gone.obj"));
   writeFileSync(path("changed.obj"), objText(soup(11)));

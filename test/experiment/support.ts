@@ -54,3 +54,7 @@ export function exactRows(table) {
   const isExact = ([name]) => !timeColumns.includes(name);
   return cellsOf(table).map((row) => Object.fromEntries(Object.entries(row).filter(isExact)));
 }
+
+/** Two cost functions that give different trees. */
+export const evenCounts = ({ leftCount, rightCount }) => Math.abs(leftCount - rightCount);
+export const smallAreas = ({ leftArea, rightArea, area }) => (leftArea + rightArea) / area;

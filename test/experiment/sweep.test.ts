@@ -11,10 +11,9 @@ import { InterruptError } from "../../src/runtime/errors.js";
 import { progressEvents } from "../../src/runtime/progress.js";
 import { sceneFromTriangles } from "../../src/scene/create.js";
 import { loadScene } from "../../src/scene/load.js";
-import { primaryRays } from "../../src/trace/primary.js";
 import { render } from "../../src/trace/render.js";
 import { buildTree } from "../../src/tree/build.js";
-import { exactRows, small, soup, warnings } from "./support.js";
+import { evenCounts, exactRows, small, smallAreas, soup, warnings } from "./support.js";
 
 vi.mock("../../src/tree/build.js", { spy: true });
 
@@ -45,7 +44,9 @@ test("a row holds what building and rendering by hand give", async () => {
     expect(row.totalMs).toBeCloseTo(row.buildMs + row.traceMs);
     expect(row.raysPerSecond).toBeCloseTo((1000 * rays) / row.traceMs);
   }
-  expect(new Set(results.schema.fields.map(({ type }) => String(type)))).toEqual(new Set(["Float64", "Utf8", "Bool"]));
+  expect(new Set(results.schema.fields.map(({ type }) => String(type)))).toEqual(
+    new Set(["Float64", "Utf8", "Bool"]),
+  );
   expect(provenanceOf(results)).toMatchObject({
     spec: { arity: [2, 4] },
     scenes: [{ scene: small.scene, sceneHash: city.hash() }],
@@ -95,7 +96,7 @@ test("cameras turn with the scene", async () => {
 });
 
 test("ray sets are those that render makes, and a user's rays are traced as they are", async () => {
-  const own = primaryRays(scene.camera(), 16, 16);
+  const own = (await render(await buildTree(scene), frameSize)).rays();
   const kinds = ["primary", "shadow", "ao", "diffuse", "uniform", "path"];
   const results = await sweep({ scene, rays: [...kinds, own], raySeed: 5, size: 16, repeats: 0 });
   const tree = await buildTree(scene);
@@ -116,9 +117,13 @@ test("failed runs become rows and are reported, and the rest go on", async () =>
     { scene, camera: "nowhere", size: 8 },
   ]);
   const errors = [/absent.obj/, /absent.obj/, /no idea/, null, /Unknown view "nowhere"/];
-  expect(rowsOf(results).map((row) => row.error)).toEqual(errors.map((error) => error && expect.stringMatching(error)));
+  expect(rowsOf(results).map((row) => row.error)).toEqual(
+    errors.map((error) => error && expect.stringMatching(error)),
+  );
   expect(rowsOf(results).map((row) => Number.isNaN(row.tests))).toEqual([true, true, true, false, true]);
-  expect(printed).toEqual([expect.stringMatching(/^4 of 5 runs failed:\n.*absent.obj.*and 1 more.*\n.*label broken/)]);
+  expect(printed).toEqual([
+    expect.stringMatching(/^4 of 5 runs failed:\n.*absent.obj.*and 1 more.*\n.*label broken/),
+  ]);
 });
 
 test("progress counts runs, and a signal stops the sweep", async () => {
@@ -147,7 +152,7 @@ test("rows are picked by values, by lists and by tests", async () => {
 
 test("every row leads back to its frame, even when two callbacks share a label", async () => {
   const spec = { scene, size: 16, repeats: 0, label: "mine" };
-  const tables = [await sweep({ ...spec, cost: COST_A }), await sweep({ ...spec, cost: COST_B })];
+  const tables = [await sweep({ ...spec, cost: evenCounts }), await sweep({ ...spec, cost: smallAreas })];
   const rows = tables.map((table) => table.get(0));
   expect(rows[0].tests).not.toBe(rows[1].tests);
   for (const row of rows) expect((await frameOf(row)).stats().tests).toBe(row.tests);
