@@ -1,5 +1,4 @@
 import { extent, median } from "d3-array";
-import { measure } from "../quality/metrics.js";
 import { InterruptError, messageOf } from "../runtime/errors.js";
 import type { Trace } from "../trace/result.js";
 import { buildTree } from "../tree/build.js";
@@ -78,9 +77,8 @@ class Bench {
   }
 
   private async describe(tree: Tree): Promise<Cells> {
-    const { metrics } = this.shared;
     const stats = { triangleCount: tree.scene.triangleCount, ...tree.stats() };
-    return metrics.length > 0 ? { ...stats, ...(await measure(tree, metrics)) } : stats;
+    return stats;
   }
 }
 
