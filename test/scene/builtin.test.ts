@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { boundsOf } from "../../src/scene/bounds.js";
 import { loadScene } from "../../src/scene/index.js";
+import { render } from "../../src/trace/index.js";
+import { buildTree } from "../../src/tree/index.js";
 import { areaVectors } from "./formats/files.js";
 import { inThrees } from "./plain-loop.js";
 import { isClosed } from "./surface.js";
@@ -37,6 +39,18 @@ describe.each([
     await expect(loadScene(name, { triangles: 1e9 })).rejects.toThrow(/"triangles".*<=/);
     await expect(loadScene(name, { triangle: 1e5 })).rejects.toThrow(/Did you mean "triangles"/);
   });
+});
+
+test("the courtyard rewards spatial splits, and more so when it is rotated", async () => {
+  const upright = await loadScene("courtyard", { triangles: 40_000 });
+  const gain = async (scene) => {
+    const testsWith = async (builder) =>
+      (await render(await buildTree(scene, { builder }), { width: 48, height: 32 })).stats().testsPerRay;
+    return (await testsWith("binned")) / (await testsWith("sbvh"));
+  };
+  const [before, after] = [await gain(upright), await gain(upright.rotate({ y: 45, z: 30 }))];
+  expect(before).toBeGreaterThan(1.3);
+  expect(after).toBeGreaterThan(before);
 });
 
 test("the Cornell box's knot is closed", async () => {
@@ -89,6 +103,20 @@ describe("herd", () => {
     expect(herd.triangleCount).toBe(4 * 33_536 + 6);
     expect(herd.hash().slice(0, 16)).toBe("3f116fa6ed1fad05");
   });
+
+  test.each(["kd", "binned"])(
+    "with %s, the hidden view refines no elephant, and the visible one all",
+    async (builder) => {
+      const tree = await buildTree(await loadScene("herd", { triangles: 2000 }), {
+        builder,
+        lazyRefinement: true,
+      });
+      await render(tree, { width: 128, height: 72, camera: "hidden" });
+      expect(tree.stats().unrefinedShapes).toBe(4);
+      await render(tree, { width: 64, height: 64, camera: "visible" });
+      expect(tree.stats().unrefinedShapes).toBe(0);
+    },
+  );
 
   test("from the hidden view, a wall stands before every corner of every elephant's box", async () => {
     for (let seed = 0; seed < 20; seed++) {

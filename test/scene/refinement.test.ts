@@ -3,6 +3,8 @@ import { describe, expect, test } from "vitest";
 import { elephant } from "../../src/scene/builtin/elephant.js";
 import { Random } from "../../src/scene/builtin/random.js";
 import { createScene } from "../../src/scene/index.js";
+import { render } from "../../src/trace/index.js";
+import { buildTree } from "../../src/tree/index.js";
 import { inThrees, plainLoop } from "./plain-loop.js";
 import { expectClose, isClosed, TETRAHEDRON } from "./surface.js";
 
@@ -76,6 +78,21 @@ describe("Loop subdivision", () => {
     const scene = surface(TETRAHEDRON, 3);
     expect(scene.scale(2 ** -20).triangles()).toEqual(scene.triangles().map((x) => x * 2 ** -20));
   });
+});
+
+test("rays that refine shapes as they go hit the triangles that the flattened scene has", async () => {
+  const heights = Array.from({ length: 35 * 20 }, (_, i) => ((i * i) % 7) / 50);
+  const shapes = [
+    { kind: "heightfield", heights, columns: 35, rows: 20 },
+    { kind: "subdivision", ...TETRAHEDRON, levels: 3, transform: { translate: [0.5, 0.5, 0.3] } },
+  ];
+  const mirrored = { kind: "instance", shapes, transform: { scale: [-1, 1, 1] } };
+  const scene = createScene({ shapes: [...shapes, mirrored] });
+  const view = { width: 120, height: 60, camera: { eye: [0, 0.4, 2], target: [0, 0.5, 0], fov: 30 } };
+  const flat = await render(await buildTree(scene), view);
+  const lazy = await render(await buildTree(scene, { lazyRefinement: true }), view);
+  expect(new Set(flat.triangle).size).toBeGreaterThan(1000);
+  expect([lazy.triangle, lazy.t]).toEqual([flat.triangle, flat.t]);
 });
 
 describe("heightfields", () => {

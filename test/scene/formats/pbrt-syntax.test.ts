@@ -27,6 +27,7 @@ test.each([
   ["CR", SAMPLE.replaceAll("\n", "\r")],
   ["a byte-order mark", `\ufeff${SAMPLE}`],
   ["UTF-16", Buffer.from(`\ufeff${SAMPLE}`, "utf16le")],
+  ["no-break spaces", SAMPLE.replaceAll(" ", "\u00a0")],
   ["tabs", SAMPLE.replaceAll(" ", "\t")],
   ["no last line break", SAMPLE.trimEnd()],
   ["no spaces by brackets", SAMPLE.replaceAll('" [', '"[').replaceAll('] "', ']"')],

@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { cameraAxes } from "../../../src/scene/camera.js";
+import { render } from "../../../src/trace/index.js";
+import { buildTree } from "../../../src/tree/index.js";
 import { expectClose, isClosed } from "../surface.js";
 import { areaOf, load, ply, TRIANGLE, write } from "./files.js";
 
@@ -127,6 +129,15 @@ describe("cameras", () => {
     const { forward, right, up } = cameraAxes(camera);
     expectClose([...camera.eye, ...forward, ...right, ...up], [1, 2, 3, 0, 0, 1, 1, 0, 0, 0, 1, 0]);
     expectClose(cameraAxes(await cameraOf(`Scale -1 1 1 ${look}`)).right, [-1, 0, 0]);
+  });
+
+  test("a frame has that hand too", async () => {
+    const frameOf = async (mirror) => {
+      const scene = await pbrt(`${mirror} Camera "perspective" WorldBegin Translate 0 0 0.5 ${SHAPE}`);
+      return [...(await render(await buildTree(scene), { width: 2, height: 2 })).triangle];
+    };
+    expect(await frameOf("")).toEqual([-1, 0, -1, -1]);
+    expect(await frameOf("Scale -1 1 1")).toEqual([0, -1, -1, -1]);
   });
 
   test("fov spans the shorter side of the film", async () => {

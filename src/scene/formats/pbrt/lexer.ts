@@ -26,9 +26,7 @@ export class Lexer {
   private numbers = new Float64Array(1024);
   private numberCount = 0;
 
-  constructor(private readonly input: Input) {
-    if (input.bytes.toString("utf8", 0, 3) === "\ufeff") input.position = 3;
-  }
+  constructor(private readonly input: Input) {}
 
   /** The statements that end in what the input holds now. A token that may go on in the next chunk is left. */
   read(isLast: boolean): Statement[] {
@@ -85,7 +83,8 @@ export class Lexer {
       const value = point < 0 ? digits : digits / POWERS_OF_TEN[end - point - 1];
       this.addNumber(bytes[start] === MINUS ? -value : value);
     } else {
-      this.addWord(bytes.toString("utf8", start, end));
+      // Unicode has more spaces, among them a web page's no-break space and the byte-order mark.
+      for (const word of bytes.toString("utf8", start, end).match(/\S+/g) ?? []) this.addWord(word);
     }
     return end;
   }
