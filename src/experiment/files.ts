@@ -1,9 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Table } from "apache-arrow";
 import { z } from "zod";
 import { messageOf, RaycostError } from "../runtime/errors.js";
+import { writeWhole } from "../runtime/files.js";
 import { parseOptions } from "../runtime/options.js";
 import { type Cells, type SweepTable, timeColumns } from "./columns.js";
 import { sameCell } from "./compare.js";
@@ -73,20 +71,4 @@ function supersedes(next: Table, old: Table): boolean {
     exact.every((name) => row[name] === null || sameCell(row[name], now?.[name])) &&
     timeColumns.every((name) => row[name] === null || typeof now?.[name] === "number");
   return cellsOf(old).every((row) => row.error || isKept(row, later.get(row.run)));
-}
-
-/** A reader sees the old file or the new one, whatever happens to this process or to the disk. */
-function writeWhole(path: string, bytes: Uint8Array): void {
-  const temporary = `${path}.${randomUUID().slice(0, 8)}.tmp`;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    try {
-      writeFileSync(temporary, bytes, { flush: true });
-      renameSync(temporary, path);
-    } finally {
-      rmSync(temporary, { force: true });
-    }
-  } catch (cause) {
-    throw new RaycostError(`Cannot write ${path}: ${messageOf(cause)}.`, { cause });
-  }
 }
