@@ -1,6 +1,7 @@
 /** All that the host can call. `runtime/kernel.ts` describes it from the other side. */
 export { assembleScene } from "./assemble";
 export { finishScene } from "./bvh/finish";
+export { sumOverlaps } from "./quality/epo";
 export {
   aimCamera,
   batchCapacity,

@@ -10,6 +10,7 @@ export interface Jobs {
   finishScene(): void;
   assembleScene(nodes: Address, references: Address): void;
   traceBatch(count: number): void;
+  sumOverlaps(job: Address, chunks: number): void;
 }
 
 type UseKd = (emptyBonus: number, maxDepth: number, duplicationBudget: number, mailbox: boolean) => void;

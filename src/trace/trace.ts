@@ -2,16 +2,27 @@ import { isFloat32Array } from "node:util/types";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
-import { checkTree, type Tree } from "../tree/tree.js";
+import { requireTree, type Tree } from "../tree/tree.js";
 import { checkRayCount, type RaySource, type TraceOptions, traceOptions, traceSource } from "./batches.js";
+import type { RaySet } from "./ray-sets.js";
 import type { Trace } from "./result.js";
 
 const schema = z.strictObject(traceOptions);
 
-/** Traces rays of eight floats each: origin, tMin, a direction of any length, tMax. */
-export async function trace(tree: Tree, rays: Float32Array, options: TraceOptions = {}): Promise<Trace> {
-  checkTree(tree, "trace");
-  return traceSource(tree, arraySource(rays), parseOptions(schema, options, "trace"));
+/** Traces a set from `makeRays`, or rays of eight floats each: origin, tMin, a direction of any length, tMax. */
+export async function trace(
+  tree: Tree,
+  rays: Float32Array | RaySet,
+  options: TraceOptions = {},
+): Promise<Trace> {
+  requireTree(tree, "trace");
+  const settings = parseOptions(schema, options, "trace");
+  if (!isRaySet(rays)) return traceSource(tree, arraySource(rays), settings);
+  return traceSource(tree, arraySource(rays.rays), { ...settings, query: options.query ?? rays.query });
+}
+
+export function isRaySet(value: unknown): value is RaySet {
+  return isFloat32Array((value as RaySet | null)?.rays);
 }
 
 export function arraySource(rays: Float32Array): RaySource {

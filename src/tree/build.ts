@@ -47,12 +47,17 @@ export async function makeTree(
   );
 }
 
-function checkScene(scene: Scene, { builder, lazyRefinement }: ResolvedTreeOptions): void {
+/** `caller` names the function that was given it. */
+export function requireScene(scene: Scene, caller: string): void {
   if (!Array.isArray(scene?.placements)) {
     throw new RaycostError(
-      "A tree is built over a scene, as in buildTree(await loadScene(name)). Is an await missing?",
+      `${caller} takes a scene, as in ${caller}(await loadScene(name)). Is an await missing?`,
     );
   }
+}
+
+function checkScene(scene: Scene, { builder, lazyRefinement }: ResolvedTreeOptions): void {
+  requireScene(scene, "buildTree");
   const { maxTriangles } = builders[builder];
   if (!lazyRefinement && scene.triangleCount > maxTriangles) {
     const [count, limit] = [scene.triangleCount, maxTriangles].map((each) => each.toLocaleString("en-US"));

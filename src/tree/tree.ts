@@ -90,7 +90,7 @@ export class Tree {
 }
 
 /** `caller` names the function that was given it. */
-export function checkTree(tree: Tree, caller: string): void {
+export function requireTree(tree: Tree, caller: string): void {
   if (typeof tree?.enter !== "function") {
     throw new RaycostError(
       `${caller} takes a tree, as in ${caller}(await buildTree(scene)). Is an await missing?`,
