@@ -40,9 +40,9 @@ export function addHeatmapCommand(program: Command): void {
     heatmap(frame, { title: `${scene.name}, ${tree.options.builder}`, ...picture }).save(out);
 
     const { nodes, sah } = tree.stats();
-    const { testsPerRay, maxTests, traceMs } = frame.stats();
+    const { testsPerRay, maxTests } = frame.stats();
     const summary = { triangles: scene.triangleCount, nodes, sah, testsPerRay, maxTests };
-    console.log(table([{ ...summary, buildMs: tree.buildMs, traceMs }]).text());
+    console.log(table([{ ...summary, buildMs: tree.buildMs, traceMs: frame.traceMs }]).text());
     console.log(`Wrote ${out}`);
   });
 }

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { showProgress } from "../notebook/progress.js";
 import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
 import { version } from "../runtime/package.js";
+import { addExperimentCommands } from "./experiments.js";
 import { addHeatmapCommand } from "./heatmap.js";
 import { addNotebookCommands } from "./notebooks.js";
 import { addSceneCommands } from "./scenes.js";
@@ -19,13 +20,12 @@ const program = new Command("raycost")
 addNotebookCommands(program);
 addHeatmapCommand(program);
 addSceneCommands(program);
+addExperimentCommands(program);
 showProgress();
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   // A stack helps only with a fault of ours, not with bad input or a file that cannot be written.
   const isExpected = error instanceof RaycostError || (error instanceof Error && "syscall" in error);
   console.error(isExpected ? messageOf(error) : error);
   process.exitCode = error instanceof InterruptError ? EXIT_INTERRUPTED : EXIT_FAILED;
-}
+});

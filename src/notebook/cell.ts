@@ -16,7 +16,7 @@ export function currentCell(): Cell | undefined {
 
 /** A stack without the frames of Node, tslab and our kernel, which tell a cell's author nothing. */
 function tracebackOf(error: unknown): string[] {
-  const machinery = /^\s+at .*(node:|[\\/]tslab[\\/]|Handler\.)/;
+  const machinery = /^\s+at (.*(node:|[\\/]tslab[\\/]|Handler\.)|[^(]*launcher\.cjs:)/;
   return inspect(error)
     .split("\n")
     .filter((line) => !machinery.test(line));

@@ -1,7 +1,8 @@
 /** Gives cells the kernel's own copy of raycost and of the libraries whose objects it exchanges with them. */
 import { existsSync } from "node:fs";
 import Module from "node:module";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import type { CompilerOptions } from "@tslab/typescript-for-tslab";
 import { RaycostError } from "../runtime/errors.js";
 import { packageFile, requireModule } from "../runtime/package.js";
 import { tslabRequire } from "./tslab.js";
@@ -19,18 +20,21 @@ function packageFolder(name: string, from: NodeJS.Require): string {
 }
 
 /** Compiler options that find the shared packages' types from any folder. */
-export function sharedTypes(): { paths: Record<string, string[]>; typeRoots: string[]; types: string[] } {
+export function sharedTypes(): CompilerOptions {
+  // A cell's variables are declared to later cells by type. To name a type, the compiler reads these paths
+  // backwards, which it can do only with relative ones.
+  const target = (path: string): string[] => [relative(process.cwd(), path).replaceAll("\\", "/")];
   const paths: Record<string, string[]> = {
-    raycost: [packageFile("dist/types/index.d.ts")],
-    // A cell's variables are declared to later cells by type, which may be one that raycost does not export.
-    "raycost/*": [packageFile("*")],
+    raycost: target(packageFile("dist/types/index.d.ts")),
+    "raycost/dist/*": target(packageFile("dist/*")),
   };
   for (const name of sharedPackages) {
     const folder = packageFolder(name, requireModule);
-    paths[name] = [folder];
-    paths[`${name}/*`] = [join(folder, "*")];
+    paths[name] = target(folder);
+    paths[`${name}/*`] = target(join(folder, "*"));
   }
-  return { paths, typeRoots: [join(packageFolder("@types/node", tslabRequire()), "..")], types: ["node"] };
+  const typeRoots = [join(packageFolder("@types/node", tslabRequire()), "..")];
+  return { paths, pathsBasePath: process.cwd(), typeRoots, types: ["node"] };
 }
 
 /** Makes `require` give the shared packages to every module of this process. */
