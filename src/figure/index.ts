@@ -5,3 +5,13 @@ export { type TableOptions, type TextTable, table } from "./table.js";
 export { type PlotOptions, plot } from "./plot.js";
 export { Plot } from "./plot-library.js";
 export { type ShadedOptions, shaded } from "./shaded.js";
+export { type DistributionPlotOptions, distributionPlot } from "./sweep/distribution.js";
+export {
+  type HeatmapGridOptions,
+  heatmapGrid,
+  type MetricHeatmapsOptions,
+  metricHeatmaps,
+} from "./sweep/frames.js";
+export { type MetricPlotOptions, metricPlot } from "./sweep/metric.js";
+export { type ParetoPlotOptions, paretoPlot } from "./sweep/pareto.js";
+export { type GridPlotOptions, gridPlot } from "./sweep/two-axes.js";

@@ -17,6 +17,7 @@ const labels: Record<string, readonly [name: string, unit?: string]> = {
   raySeed: ["Ray seed"],
   rayCount: ["Rays cast", "count"],
   query: ["Query"],
+  earlyExit: ["Early exit"],
   threads: ["Threads", "count"],
   repeats: ["Timed repeats", "count"],
   label: ["Label"],

@@ -1,0 +1,207 @@
+/** A metric against one axis of a sweep. */
+import type { Markish, ScaleOptions } from "@observablehq/plot";
+import { median, min, sort } from "d3-array";
+import { z } from "zod";
+import type { Rows } from "../../experiment/rows.js";
+import { parseOptions } from "../../runtime/options.js";
+import { theme } from "../drawing.js";
+import type { Figure } from "../figure.js";
+import { formatTick } from "../format.js";
+import { labelOf } from "../labels.js";
+import type { PlotOptions } from "../plot.js";
+import { Plot } from "../plot-library.js";
+import { isMissing } from "../records.js";
+import {
+  FIRST_COLOR,
+  finishPlot,
+  groupBy,
+  groupByColumn,
+  inOrderOf,
+  missingName,
+  otherAxes,
+  type Run,
+  runName,
+  type Selection,
+  type SweepFigureOptions,
+  selectRuns,
+  seriesColors,
+  sweepFigureOptions,
+} from "./runs.js";
+
+export interface MetricPlotOptions extends SweepFigureOptions {
+  /** The column along the bottom. Numbers give lines, and words give bars. */
+  x: string;
+  /** "testsPerRay" by default. */
+  y?: string;
+  /** The column or columns to colour by. By default, every other setting that varies. */
+  by?: string | readonly string[];
+  /** A column for each of whose values to draw a panel. */
+  facet?: string;
+}
+
+export const byOption = z.union([z.string().transform((name) => [name]), z.array(z.string())]).optional();
+
+export const metricPlotOptions = z.strictObject({
+  x: z.string(),
+  y: z.string().default("testsPerRay"),
+  by: byOption,
+  facet: z.string().optional(),
+  ...sweepFigureOptions.shape,
+});
+
+type Settings = z.output<typeof metricPlotOptions>;
+
+/** An axis that spreads the swept values out: log if they grow by factors, or in even steps if they also hold 0. */
+export function spreadingScale(values: readonly number[]): ScaleOptions {
+  const distinct = sort(new Set(values));
+  const positive = distinct.filter((value) => value > 0);
+  const [least, most] = [positive[0], positive[positive.length - 1]];
+  const growsByFactors = positive.length >= 3 && most / least >= 8 && (median(positive) ?? 0) < 0.4 * most;
+  if (growsByFactors && positive.length === distinct.length) return { type: "log" };
+  if (growsByFactors && most / least >= 100) return { type: "point", domain: distinct };
+  return {};
+}
+
+function axisScale(values: readonly number[]): ScaleOptions {
+  const scale = spreadingScale(values);
+  const distinct = sort(new Set(values));
+  // Ticks go at the swept values, where those are round and far enough apart to read.
+  const places = scale.type === "log" ? distinct.map(Math.log) : distinct;
+  const span = places[places.length - 1] - places[0];
+  const areApart = places.every((place, at) => at === 0 || place - places[at - 1] >= span / 14);
+  const areRound = distinct.every((value) => Number(value.toPrecision(3)) === value);
+  if (scale.type === "point" || !areApart || !areRound) return scale;
+  return {
+    ...scale,
+    ticks: distinct,
+    ...(scale.type === "log" && { tickFormat: (value) => formatTick(value) }),
+  };
+}
+
+function drawLines(
+  runs: Run[],
+  { x, y, by, facet }: Settings,
+  letters: ReadonlyMap<Run, string>,
+): PlotOptions {
+  const others = otherAxes(runs, [x, facet]);
+  const series = groupBy(runs, by ?? others);
+  const facets = facet === undefined ? undefined : groupByColumn(runs, facet);
+  const color = series?.nameOf ?? FIRST_COLOR;
+  const shared = { y, fx: facets?.nameOf };
+  const halo = { stroke: theme.paper, strokeWidth: 4 };
+  const points = inOrderOf(runs, x).filter((run) => !isMissing(run[x]));
+  const lettered = points.filter((run) => letters.has(run));
+
+  // Plot would drop a row with no x, such as the eager tree in a sweep of lazyDepth. Each becomes a rule.
+  const rules = runs.filter((run) => isMissing(run[x]));
+  const ruleName = (run: Run): string => {
+    const word = missingName(run, x);
+    const name = word === "n/a" ? runName(run, others.length > 0 ? others : ["builder"]) : word;
+    return [letters.get(run), name].filter(Boolean).join(" ");
+  };
+  // Labels of rules take turns along the width, so that those of close rules stay apart.
+  const ruleLabels = sort(rules, (run) => run[y] as number).map((run, at): Markish => {
+    const [frameAnchor, dx] = (
+      [
+        ["right", -4],
+        ["left", 8],
+        ["middle", 0],
+      ] as const
+    )[at % 3];
+    return Plot.text([run], { ...shared, ...halo, text: ruleName, fill: color, frameAnchor, dx, dy: -9 });
+  });
+
+  return {
+    x: { inset: 12, label: labelOf(x), ...axisScale(points.map((run) => run[x] as number)) },
+    y: { insetTop: rules.length + lettered.length > 0 ? 16 : 0 },
+    fx: facets?.scale,
+    color: seriesColors(series?.scale),
+    marks: [
+      Plot.ruleY(rules, { ...shared, stroke: color, strokeWidth: 1.5, strokeDasharray: "6 4" }),
+      // A line joins only runs that differ in nothing but x.
+      Plot.line(points, {
+        ...shared,
+        x,
+        z: (run) => JSON.stringify(others.map((name) => run[name])),
+        stroke: color,
+        strokeWidth: 2,
+      }),
+      Plot.dot(points, { ...shared, x, fill: color, stroke: theme.paper, strokeWidth: 1, r: 4 }),
+      Plot.dot(lettered, { ...shared, x, r: 7, stroke: theme.ink, strokeWidth: 1.2 }),
+      Plot.text(lettered, {
+        ...shared,
+        ...halo,
+        x,
+        text: (run) => letters.get(run),
+        fill: theme.ink,
+        dy: -17,
+      }),
+      ruleLabels,
+    ],
+  };
+}
+
+function drawBars(
+  runs: Run[],
+  { x, y, by, facet, plot }: Settings,
+  letters: ReadonlyMap<Run, string>,
+): PlotOptions {
+  const others = otherAxes(runs, [x, facet]);
+  const [groups, slots, series] = [
+    groupByColumn(runs, x),
+    groupBy(runs, others),
+    groupBy(runs, by ?? others),
+  ];
+  const facets = facet === undefined ? undefined : groupByColumn(runs, facet);
+  // With several bars for each value of x, those values are facets. Bars are never stacked.
+  const place = slots ? { fx: groups.nameOf, x: slots.nameOf } : { x: groups.nameOf };
+  const shared = { ...place, fy: facets?.nameOf };
+  // A log axis has no 0, so there the bars rise from the power of ten below the shortest.
+  const shortest = min(runs, (run) => (run[y] as number) || undefined) ?? 1;
+  const base = plot?.y?.type === "log" ? 10 ** Math.ceil(Math.log10(shortest) - 1) : 0;
+  const text = (run: Run): string =>
+    [letters.get(run), runs.length <= 14 && formatTick(Number((run[y] as number).toPrecision(3)))]
+      .filter(Boolean)
+      .join(" ");
+  return {
+    x: slots ? { domain: slots.scale.domain, axis: null } : { ...groups.scale, padding: 0.25 },
+    y: { insetTop: 12 },
+    fx: slots && { ...groups.scale, axis: "bottom", padding: 0.15 },
+    fy: facets?.scale,
+    color: seriesColors(series?.scale),
+    marks: [
+      Plot.barY(runs, { ...shared, y1: base, y2: y, fill: series?.nameOf ?? FIRST_COLOR }),
+      Plot.text(runs, { ...shared, y, text, dy: -8 }),
+    ],
+  };
+}
+
+/** `letters` marks the rows that have a heatmap below the plot. */
+export function drawMetric(
+  { runs, leftOut }: Selection,
+  settings: Settings,
+  letters: ReadonlyMap<Run, string>,
+): Figure {
+  const isNumeric = runs.every((run) => typeof run[settings.x] === "number" || isMissing(run[settings.x]));
+  const own = (isNumeric ? drawLines : drawBars)(runs, settings, letters);
+  const zero = settings.plot?.y?.type !== "log";
+  return finishPlot(
+    { ...own, y: { ...own.y, label: labelOf(settings.y), zero, nice: zero } },
+    settings,
+    leftOut,
+  );
+}
+
+export function selectMetricRuns(
+  results: Rows,
+  { x, y, by = [], facet, where }: Settings,
+  owner: string,
+): Selection {
+  return selectRuns(results, where, { settings: [x, facet, ...by], measured: [y] }, owner);
+}
+
+/** One column of a sweep against another, with a line or a bar for each combination of the other settings. */
+export function metricPlot(results: Rows, options: MetricPlotOptions): Figure {
+  const settings = parseOptions(metricPlotOptions, options, "metricPlot");
+  return drawMetric(selectMetricRuns(results, settings, "metricPlot"), settings, new Map());
+}

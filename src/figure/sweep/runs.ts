@@ -1,0 +1,156 @@
+/** What the figures of a sweep have in common: which rows they draw, and what they call them. */
+import { group } from "d3-array";
+import { z } from "zod";
+import type { SweepRow } from "../../experiment/columns.js";
+import { axesOf, describeRow, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
+import { RaycostError } from "../../runtime/errors.js";
+import type { Captions } from "../drawing.js";
+import type { Figure } from "../figure.js";
+import { formatValue } from "../format.js";
+import { labelOf } from "../labels.js";
+import { type PlotOptions, plot } from "../plot.js";
+import { checkColumns, isMissing, readRecords } from "../records.js";
+
+/** A row of a sweep, with any columns that the user has added. */
+export type Run = SweepRow & Readonly<Record<string, unknown>>;
+
+export interface SweepFigureOptions extends Captions {
+  /** The rows to draw, as for `rowsOf`. By default, all. */
+  where?: Where;
+  /** Plot's options. They win over the figure's own, and their marks are drawn on top. */
+  plot?: PlotOptions;
+}
+
+export const whereOption = z.custom<Where>(
+  (value) =>
+    typeof value === "function" || (typeof value === "object" && value !== null && !Array.isArray(value)),
+  "Expected an object of columns and values, or a function",
+);
+
+export const sweepFigureOptions = z.strictObject({
+  where: whereOption.optional(),
+  plot: z.custom<PlotOptions>((value) => typeof value === "object", "Expected Plot's options").optional(),
+  title: z.string().optional(),
+  subtitle: z.string().optional(),
+  caption: z.string().optional(),
+});
+
+export interface Selection {
+  readonly runs: Run[];
+  /** Says how many rows could not be drawn, if any. */
+  readonly leftOut?: string;
+}
+
+/** The rows that can be drawn: those that did not fail, and have a value in each `measured` column. */
+export function selectRuns(
+  results: Rows,
+  where: Where | undefined,
+  columns: { settings: readonly (string | undefined)[]; measured: readonly string[] },
+  owner: string,
+): Selection {
+  const records = readRecords(results, owner);
+  const named = [...columns.settings, ...columns.measured].filter((name) => name !== undefined);
+  if (records.length > 0) checkColumns(named, records.columns);
+  const all = rowsOf(results, where) as Run[];
+  if (all.length === 0)
+    throw new RaycostError(`${owner} has no rows to draw${where ? ': none matches "where"' : ""}.`);
+
+  const runs = all.filter(
+    (run) => !run.error && columns.measured.every((name) => Number.isFinite(run[name])),
+  );
+  const needed = columns.measured.join(" and ");
+  if (runs.length === 0) {
+    const cause = all.every((run) => run.error)
+      ? `every run failed. ${all[0].error}`
+      : `no row has a number for ${needed}.`;
+    throw new RaycostError(`${owner} has nothing to draw: ${cause}`);
+  }
+  if (runs.length === all.length) return { runs };
+  const reason = all.every((run) => run.error || runs.includes(run))
+    ? "failed"
+    : `failed or have no ${needed}`;
+  return { runs, leftOut: `Not drawn: ${all.length - runs.length} of ${all.length} runs, which ${reason}.` };
+}
+
+/** The settings that vary, other than the `shown` columns and those that say the same, as `triangles` and `triangleCount` do. */
+export function otherAxes(runs: readonly Run[], shown: readonly (string | undefined)[]): string[] {
+  const count = (...names: string[]): number =>
+    group(runs, (run) => JSON.stringify(names.map((name) => run[name]))).size;
+  const saysTheSame = (axis: string, name: string): boolean =>
+    count(axis, name) === count(axis) && count(axis) === count(name);
+  return axesOf(runs).filter((axis) => !shown.some((name) => name !== undefined && saysTheSame(axis, name)));
+}
+
+/** What a numeric option's null stands for: a word that it was given, or that the builder does not take it. */
+export function missingName(run: Run, column: string): string {
+  if (column === "lazyDepth") return run.lazy ? "eager tree" : "eager";
+  return column === "maxDepth" && String(run.builder).startsWith("kd") ? "auto" : "n/a";
+}
+
+/** A value for an axis or a legend whose label names the column. */
+export function valueName(run: Run, column: string): string {
+  return isMissing(run[column]) ? missingName(run, column) : formatValue(run[column]);
+}
+
+/** A name that stands alone, such as "sponza, sbvh, alpha 1e-5". */
+export function runName(run: Run, columns: readonly string[]): string {
+  const parts = columns.map((column) => {
+    if (isMissing(run[column])) return describeRow(run, [column]);
+    const speaksForItself = typeof run[column] === "string" && column !== "rotation";
+    return speaksForItself ? valueName(run, column) : `${column} ${valueName(run, column)}`;
+  });
+  return parts.filter(Boolean).join(", ") || "default";
+}
+
+/** The rows in the order of a column: numbers upward and then the missing; words as they come. */
+export function inOrderOf(runs: readonly Run[], column: string): Run[] {
+  const rank = (run: Run): number =>
+    isMissing(run[column]) ? Number.MAX_VALUE : typeof run[column] === "number" ? run[column] : 0;
+  return runs.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Rows grouped by some columns, for an ordinal scale. */
+export interface Grouping {
+  readonly nameOf: (run: Run) => string;
+  readonly scale: { domain: string[]; label: string | null };
+}
+
+export function groupBy(runs: readonly Run[], columns: readonly string[]): Grouping | undefined {
+  if (columns.length === 0) return undefined;
+  return columns.length === 1
+    ? groupByColumn(runs, columns[0])
+    : grouping(runs, (run) => runName(run, columns), null);
+}
+
+export function groupByColumn(runs: readonly Run[], column: string): Grouping {
+  // Close values of a fine sweep must not round to one name.
+  const exact =
+    new Set(runs.map((run) => run[column])).size > new Set(runs.map((run) => valueName(run, column))).size;
+  const nameOf = (run: Run): string =>
+    exact && !isMissing(run[column]) ? String(run[column]) : valueName(run, column);
+  return grouping(inOrderOf(runs, column), nameOf, labelOf(column));
+}
+
+function grouping(runs: readonly Run[], nameOf: Grouping["nameOf"], label: string | null): Grouping {
+  return { nameOf, scale: { domain: [...new Set(runs.map(nameOf))], label } };
+}
+
+export const FIRST_COLOR = "#4269d0";
+
+/** Plot's usual scheme has ten colours, and would use them again. */
+export function seriesColors(series: Grouping["scale"] | undefined): PlotOptions["color"] {
+  return (
+    series && { type: "categorical", ...series, scheme: series.domain.length > 10 ? "turbo" : "observable10" }
+  );
+}
+
+/** Draws a figure's own plot, under the caller's options. */
+export function finishPlot(own: PlotOptions, given: SweepFigureOptions, leftOut?: string): Figure {
+  const { title, subtitle, caption } = given;
+  const merged: PlotOptions = { ...own, title, subtitle, caption, ...given.plot };
+  for (const name of ["x", "y", "fx", "fy", "color"] as const)
+    merged[name] &&= { ...own[name], ...merged[name] };
+  merged.marks = [own.marks, given.plot?.marks];
+  merged.caption = [merged.caption, leftOut].filter(Boolean).join(" ");
+  return plot(merged);
+}

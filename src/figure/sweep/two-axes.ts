@@ -1,0 +1,81 @@
+/** A metric over two axes of a sweep, as coloured and numbered cells. */
+import { extent } from "d3-array";
+import { lab } from "d3-color";
+import { z } from "zod";
+import type { Rows } from "../../experiment/rows.js";
+import { parseOptions } from "../../runtime/options.js";
+import { theme } from "../drawing.js";
+import type { Figure } from "../figure.js";
+import { formatTick } from "../format.js";
+import { labelOf } from "../labels.js";
+import { Plot } from "../plot-library.js";
+import {
+  finishPlot,
+  groupBy,
+  groupByColumn,
+  otherAxes,
+  type Run,
+  type SweepFigureOptions,
+  selectRuns,
+  sweepFigureOptions,
+} from "./runs.js";
+
+export interface GridPlotOptions extends SweepFigureOptions {
+  x: string;
+  y: string;
+  /** The column that colours the cells. "testsPerRay" by default. */
+  value?: string;
+}
+
+const gridPlotOptions = z.strictObject({
+  x: z.string(),
+  y: z.string(),
+  value: z.string().default("testsPerRay"),
+  ...sweepFigureOptions.shape,
+});
+
+/** A cell for each run. If further settings vary, each combination of them gets a panel. */
+export function gridPlot(results: Rows, options: GridPlotOptions): Figure {
+  const { x, y, value, ...given } = parseOptions(gridPlotOptions, options, "gridPlot");
+  const { runs, leftOut } = selectRuns(
+    results,
+    given.where,
+    { settings: [x, y], measured: [value] },
+    "gridPlot",
+  );
+  const [across, down] = [groupByColumn(runs, x), groupByColumn(runs, y)];
+  const facets = groupBy(runs, otherAxes(runs, [x, y]));
+  const valueOf = (run: Run): number => run[value] as number;
+
+  // The numbers must stand out from whatever colours the caller chooses.
+  const domain = extent(runs, valueOf) as number[];
+  const color = {
+    type: "linear",
+    scheme: "viridis",
+    domain,
+    label: labelOf(value),
+    ...given.plot?.color,
+  } as const;
+  const fillOf = Plot.scale({ color }).apply;
+  const ink = (run: Run): string => (lab(fillOf(valueOf(run))).l < 55 ? theme.paper : theme.ink);
+  const text = (run: Run): string => formatTick(Number(valueOf(run).toPrecision(3)));
+
+  const columns = across.scale.domain.length * (facets?.scale.domain.length ?? 1);
+  const rows = down.scale.domain.length;
+  const shared = { x: across.nameOf, y: down.nameOf, fx: facets?.nameOf };
+  const own = {
+    width: Math.max(380, Math.min(940, 100 + 66 * columns)),
+    height: Math.min(640, 38 * rows) + (facets ? 90 : 60),
+    x: { ...across.scale, padding: 0, tickSize: 0, tickPadding: 6 },
+    y: { ...down.scale, padding: 0, tickSize: 0, tickPadding: 6, reverse: typeof runs[0][y] !== "string" },
+    fx: facets?.scale,
+    color,
+    marks: [
+      Plot.cell(runs, { ...shared, fill: valueOf, inset: 0.75 }),
+      columns <= 20 && rows <= 32
+        ? Plot.text(runs, { ...shared, text, fill: { value: ink, scale: null } })
+        : null,
+    ],
+  };
+  return finishPlot(own, given, leftOut);
+}
