@@ -1,5 +1,5 @@
 import { RaycostError } from "../runtime/errors.js";
-import type { Geometry } from "../runtime/geometry.js";
+import { type Geometry, MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
 import { once } from "./once.js";
 import type { HeightfieldShape, PlainShape } from "./shape.js";
 import { vertexAt } from "./vector.js";
@@ -30,7 +30,19 @@ export function countShape(shape: PlainShape, name: string): number {
   const levels = shape.kind === "subdivision" ? shape.levels : 0;
   const isLevel = Number.isInteger(levels) && levels >= 0 && levels <= MAX_LEVELS;
   demand(isLevel, `has ${levels} levels, but needs a whole number from 0 to ${MAX_LEVELS}`);
-  return (indices.length / 3) * 4 ** levels;
+
+  // Even when it is refined lazily, a surface becomes one tree.
+  const countAt = (level: number): number => (indices.length / 3) * 4 ** level;
+  let fitting = levels;
+  while (fitting > 0 && countAt(fitting) > MAX_FLAT_TRIANGLES) fitting--;
+  if (fitting < levels) {
+    const [count, limit] = [countAt(levels), MAX_FLAT_TRIANGLES].map((each) => each.toLocaleString("en-US"));
+    demand(
+      false,
+      `would have ${count} triangles, and the limit for one surface is ${limit}. Use ${fitting} levels or fewer`,
+    );
+  }
+  return countAt(levels);
 }
 
 /** Turns shapes into checked geometry. An array that several shapes share is converted and scanned once. */

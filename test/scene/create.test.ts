@@ -57,11 +57,11 @@ test("shapes with one name are one object, and the outermost name wins", () => {
 });
 
 test("instances share their geometry, and counting refines nothing", () => {
-  const creature = [{ kind: "subdivision", ...TETRAHEDRON, levels: 12 }];
+  const creature = [{ kind: "subdivision", ...TETRAHEDRON, levels: 11 }];
   const scene = sceneOf(
-    ...Array.from({ length: 30 }, (_, i) => instance(creature, { translate: [i, 0, 0] })),
+    ...Array.from({ length: 120 }, (_, i) => instance(creature, { translate: [i, 0, 0] })),
   );
-  expect(scene.triangleCount).toBe(30 * 4 ** 13);
+  expect(scene.triangleCount).toBe(120 * 4 ** 12);
   expect(new Set(scene.placements.map((placement) => placement.geometries)).size).toBe(1);
   expect(() => scene.triangles()).toThrow(/2,013,265,920 triangles.*lazyRefinement/);
 });
@@ -114,9 +114,9 @@ test.each([
   [{ kind: "heightfield", heights: [0, 0, 0], columns: 2, rows: 2 }, /2 by 2, but has 3 heights/],
   [{ kind: "heightfield", heights: [0, 0, NaN, 0], columns: 2, rows: 2 }, /column 0, row 1/],
   [{ kind: "subdivision", ...TETRAHEDRON, levels: 1.5 }, /1.5 levels/],
-  [{ kind: "subdivision", ...TETRAHEDRON, levels: 15 }, /The limit is 2,147,483,647/],
+  [{ kind: "subdivision", ...TETRAHEDRON, levels: 15 }, /limit for one surface is 20,000,000. Use 11 levels/],
   [instance(selfContaining), /contains itself/],
-  [instance(doubling), /The limit is/],
+  [instance(doubling), /The limit is 2,147,483,647/],
   [null, /A shape is an object/],
 ])("a bad shape is refused: %#", (shape, message) => {
   expect(() => sceneOf(shape)).toThrow(RaycostError);

@@ -107,12 +107,12 @@ class Level {
     store<u32>(this.indices + 12 * face, c, 8);
   }
 
-  /** Finds the edges, and tells each vertex of its neighbours. */
-  connect(): void {
-    const bits = 32 - clz(4 * this.faceCount);
+  /** Finds the edges, which are at most `maxEdges`, and tells each vertex of its neighbours. */
+  connect(maxEdges: i32): void {
+    const bits = 32 - clz(maxEdges + maxEdges / 2);
     const table = Heap.array(1 << bits, 4);
     memory.fill(table, 0xff, usize(4) << bits);
-    this.edges = Heap.array(3 * this.faceCount, 32);
+    this.edges = Heap.array(maxEdges, 32);
     this.edgeIndices = Heap.array(this.faceCount, 12);
     this.edgeCount = 0;
     for (let face = 0; face < this.faceCount; face++) {
@@ -180,12 +180,14 @@ export function subdivide(shape: Shape, corners: usize): void {
   let level = Level.create(shape.vertexCount, shape.faceCount);
   for (let index = 0; index < shape.vertexCount; index++) level.vertex(index).place(shape.vertex(index));
   memory.copy(level.indices, shape.indices, 12 * shape.faceCount);
-  level.connect();
+  level.connect(3 * level.faceCount);
   for (let depth = 0; depth < shape.levels; depth++) {
     const next = level.subdivide();
+    // Each edge becomes two, and each face gains three.
+    const maxEdges = 2 * level.edgeCount + 3 * level.faceCount;
     level.free();
     level = next;
-    level.connect();
+    level.connect(maxEdges);
   }
 
   // Only rounding can take a vertex outside the control mesh's bounds, and the clamp undoes it.
