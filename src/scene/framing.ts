@@ -4,15 +4,24 @@ import { cosDegrees, sinDegrees } from "./angle.js";
 import type { Bounds } from "./bounds.js";
 import { type Camera, cameraAxes, completeCamera } from "./camera.js";
 import { locate } from "./flatten.js";
+import { findInteriorView } from "./interior.js";
 import { identity, transformPoint } from "./transform.js";
 import { add, dot, length, mix, normalize, subtract, times, type Vector, vertexAt } from "./vector.js";
 
 const FOV = 40;
 const SAMPLES = 1024;
+/** With fewer triangles there is too little detail to tell a room from a box. */
+const MIN_INTERIOR_TRIANGLES = 1000;
 
-/** A three-quarter view of a scene that has no camera of its own. All of its subject fits a square picture. */
+/** The camera of a scene that has none of its own: outside it, unless it is an interior. */
 export function frameScene(placements: readonly Placement[], triangleCount: number, bounds: Bounds): Camera {
-  const subject = findSubject(placements, triangleCount, bounds);
+  const outside = viewFromOutside(findSubject(placements, triangleCount, bounds));
+  if (triangleCount < MIN_INTERIOR_TRIANGLES) return outside;
+  return findInteriorView(placements, bounds, outside) ?? outside;
+}
+
+/** A three-quarter view. All of the subject fits a square picture. */
+function viewFromOutside(subject: Bounds): Camera {
   const size = subtract(subject.max, subject.min);
   const target = mix(subject.min, subject.max, 0.5);
 
