@@ -1,5 +1,5 @@
 import type { Bool, Float64, Table, Utf8 } from "apache-arrow";
-import type { MetricName } from "./supported.js";
+import type { MetricName } from "../quality/metrics.js";
 import type { TraceStats } from "../trace/result.js";
 import type { BuilderName } from "../tree/builders.js";
 import type { TreeStats } from "../tree/stats.js";

@@ -1,4 +1,5 @@
 import { extent, median } from "d3-array";
+import { measure } from "../quality/metrics.js";
 import { InterruptError, messageOf } from "../runtime/errors.js";
 import type { Trace } from "../trace/result.js";
 import { buildTree } from "../tree/build.js";
@@ -77,8 +78,9 @@ class Bench {
   }
 
   private async describe(tree: Tree): Promise<Cells> {
+    const { metrics } = this.shared;
     const stats = { triangleCount: tree.scene.triangleCount, ...tree.stats() };
-    return stats;
+    return metrics.length > 0 ? { ...stats, ...(await measure(tree, metrics)) } : stats;
   }
 }
 

@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
-import { type MetricName, metricNames } from "./supported.js";
+import { type MetricName, metricNames } from "../quality/metrics.js";
 import type { CameraInput } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
-import type { RayKind, RaySet } from "./supported.js";
+import type { RayKind, RaySet } from "../trace/ray-sets.js";
 import type { TreeOptions } from "../tree/options.js";
 import type { Cells } from "./columns.js";
 import { builderOptionNames, callbackOptions, sceneParameterColumns, settingCell } from "./roles.js";

@@ -1,12 +1,12 @@
 import { isFloat32Array } from "node:util/types";
 import { z } from "zod";
-import { type MetricName, metricNames } from "./supported.js";
+import { type MetricName, metricNames } from "../quality/metrics.js";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
 import { workOptions } from "../runtime/pool.js";
 import { type CameraInput, completeCamera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
-import { type RayKind, type RaySet, rayKinds } from "./supported.js";
+import { type RayKind, type RaySet, rayKinds } from "../trace/ray-sets.js";
 import { type BuilderName, builders } from "../tree/builders.js";
 import type { TreeOptions } from "../tree/options.js";
 import { builderOptionNames, sceneParameterColumns } from "./roles.js";
@@ -75,7 +75,7 @@ function axis<Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value>[
 
 const isScene = (value: unknown): boolean => typeof (value as Scene | null)?.writeTriangles === "function";
 export const sceneSchema: z.ZodType<Scene> = z.custom<Scene>(isScene, "Expected a scene");
-const rayNames = z.enum(rayKinds);
+const rayNames = z.enum([...rayKinds, "path"]);
 
 /** The keys that a sweep checks itself. Scenes and builders check their own. */
 const ownKeys = {

@@ -4,6 +4,7 @@ import { loadScene } from "../scene/load.js";
 import { once } from "../scene/once.js";
 import type { Scene } from "../scene/scene.js";
 import { toMatrix } from "../scene/transform.js";
+import { makeRays, type RaySet } from "../trace/ray-sets.js";
 import { render } from "../trace/render.js";
 import type { Trace } from "../trace/result.js";
 import { trace } from "../trace/trace.js";
@@ -18,6 +19,7 @@ export async function loadSubject({ source, parameters }: Subject): Promise<Scen
 /** A scene turned as its runs ask, with the rays of their views. Every tree meets the same rays. */
 export class Stage {
   readonly sceneHash: string;
+  private readonly raySets = new Map<string, Promise<RaySet>>();
   private rotated?: Scene;
 
   constructor(
@@ -39,10 +41,18 @@ export class Stage {
   });
 
   async trace(tree: Tree, view: View, threads?: number): Promise<Trace> {
-    const { rays, width, height, query, earlyExit } = view;
+    const { rays, width, height, seed, query, earlyExit } = view;
     const settings = { query, earlyExit, threads };
     if (isFloat32Array(rays)) return trace(tree, rays, settings);
-    return render(tree, { camera: this.camera(view), width, height, ...settings });
+    if (typeof rays !== "string") return render(tree, { rays, ...settings });
+
+    const framing = { camera: this.camera(view), width, height, seed };
+    if (rays === "primary") return render(tree, { camera: framing.camera, width, height, ...settings });
+    if (rays === "path") return render(tree, { rays, ...framing, ...settings });
+    const key = JSON.stringify([rays, framing]);
+    const raySet = this.raySets.get(key) ?? makeRays(this.scene, { rays, ...framing });
+    this.raySets.set(key, raySet);
+    return render(tree, { rays: await raySet, ...settings });
   }
 
   private get isUpright(): boolean {
