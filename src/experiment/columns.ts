@@ -34,7 +34,9 @@ export type SweepRow = OptionCells<SceneParameters & Omit<BuilderOptions, "cost"
     height: number;
     rays: string;
     raySeed: number | null;
-    query: string | null;
+    radius: number | null;
+    bounces: number | null;
+    query: string;
     earlyExit: boolean;
     threads: number;
     triangleCount: number;
@@ -75,6 +77,8 @@ export const raySettingColumns = [
   "height",
   "rays",
   "raySeed",
+  "radius",
+  "bounces",
   "query",
   "earlyExit",
   "threads",

@@ -112,7 +112,7 @@ function obstacle(old: Cells, now: Cells | undefined): string | undefined {
   if (unrepeatable(old)) return unrepeatable(old);
   if (!now.sceneHash) return `The scene is missing. ${now.error}`;
   if (now.sceneHash !== old.sceneHash) return "The scene has another hash.";
-  return now.rayHash && now.rayHash !== old.rayHash ? "The camera or the rays have changed." : undefined;
+  return now.rayHash !== old.rayHash ? "The camera or the rays have changed." : undefined;
 }
 
 function timeRatios(pairs: [Cells, Cells][]): Comparison["timeRatios"] {

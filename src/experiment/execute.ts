@@ -92,8 +92,9 @@ class Execution {
 }
 
 function rayCells(stage: Stage, { view }: Run): Cells {
+  const camera = typeof view.rays === "string" && view.camera === undefined && stage.firstView;
   try {
-    return { rayHash: stage.rayHash(view) };
+    return { rayHash: stage.rayHash(view), ...(camera && { camera }) };
   } catch (error) {
     return errorCells(error);
   }

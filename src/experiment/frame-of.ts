@@ -5,7 +5,7 @@ import type { Frame } from "../trace/render.js";
 import { buildTree } from "../tree/build.js";
 import type { Cells, SweepRow } from "./columns.js";
 import { recall } from "./live.js";
-import { type Run, runOf } from "./run.js";
+import { type Run, runOf, type Subject } from "./run.js";
 import { loadSubject, Stage } from "./stage.js";
 
 /**
@@ -21,7 +21,7 @@ export async function frameOf(row: SweepRow, scene?: Scene): Promise<Frame> {
   if (typeof run === "string") throw new RaycostError(`This row's frame cannot be made again. ${run}`);
 
   return interruptible(async () => {
-    const stage = new Stage(scene ?? (await loadSubject(run.subject)), run.subject.rotation);
+    const stage = new Stage(scene ?? (await sceneOf(row, run.subject)), run.subject.rotation);
     if (stage.sceneHash !== row.sceneHash || stage.rayHash(run.view) !== row.rayHash) {
       throw new RaycostError(`Scene "${row.scene}", or its camera, is not the one that this row measured.`);
     }
@@ -36,6 +36,17 @@ export async function frameOf(row: SweepRow, scene?: Scene): Promise<Frame> {
     }
     return frame as Frame;
   });
+}
+
+/** A figure asks for several frames of one scene, and loading it can take longer than building a tree. */
+let latest: { key: string; scene: WeakRef<Scene> } | undefined;
+
+async function sceneOf({ source, sceneHash, rayHash }: SweepRow, subject: Subject): Promise<Scene> {
+  const key = JSON.stringify([source, sceneHash, rayHash]);
+  const kept = source !== null && latest?.key === key && latest.scene.deref();
+  const scene = kept || (await loadSubject(subject));
+  if (scene.hash() === sceneHash) latest = { key, scene: new WeakRef(scene) };
+  return scene;
 }
 
 /** The run that made a row, or the reason why it cannot be had. */

@@ -5,6 +5,8 @@ import { parseOptions } from "../runtime/options.js";
 import { builtinScenes } from "../scene/builtin/index.js";
 import { sceneParameterNames } from "../scene/load.js";
 import type { Scene } from "../scene/scene.js";
+import { DEFAULT_BOUNCES, type RayKind, rayKinds, rayOptions, usualQuery } from "../trace/ray-sets.js";
+import { isRaySet } from "../trace/trace.js";
 import { builders } from "../tree/builders.js";
 import { isLazy, resolveTreeOptions, type TreeOptions } from "../tree/options.js";
 import { builderOptionNames, callbackOptions, sceneParameterColumns } from "./roles.js";
@@ -13,8 +15,19 @@ import type { ParsedSpec } from "./spec.js";
 
 export const MAX_RUNS = 100_000;
 
-const DEFAULT_SIDE = 512;
-const DEFAULT_RAY_SEED = 1;
+const DEFAULT_SIDE = rayOptions.width.parse(undefined);
+const DEFAULT_RAY_SEED = rayOptions.seed.parse(undefined);
+
+/** The kinds of ray that take each option. Rays that the user made take none. */
+const rayOptionTakers: Record<string, readonly RayKind[]> = {
+  camera: rayKinds,
+  size: rayKinds,
+  width: rayKinds,
+  height: rayKinds,
+  raySeed: rayKinds.filter((kind) => kind !== "primary"),
+  radius: ["ao"],
+  bounces: ["path"],
+};
 
 /**
  * A point on an axis. Its key leaves out options that are at their defaults, so that a run keeps its
@@ -73,28 +86,31 @@ export function treesOf(spec: ParsedSpec): Choice<TreeChoice>[] {
 }
 
 export function viewsOf(spec: ParsedSpec, nameOf: Namer): Choice<View>[] {
-  const isRandom = (rays: View["rays"]): boolean => typeof rays === "string" && rays !== "primary";
-  if (spec.raySeed && !spec.rays.some(isRandom)) {
-    throw new RaycostError('No rays in this sweep take "raySeed": only generated, random ones do.');
+  const kinds = spec.rays.filter((rays) => typeof rays === "string");
+  for (const [name, takers] of Object.entries(rayOptionTakers)) {
+    if (!spec[name as keyof ParsedSpec] || kinds.some((kind) => takers.includes(kind))) continue;
+    throw new RaycostError(`No rays in this sweep take "${name}". It is for: ${takers.join(", ")}.`);
   }
-  const framing = (["camera", "size", "width", "height"] as const).find((name) => spec[name]);
-  if (framing && !spec.rays.some((rays) => typeof rays === "string")) {
-    throw new RaycostError(`No rays in this sweep take "${framing}": your own are traced as they are.`);
-  }
-  const size =
-    spec.size ?? combinations({ width: spec.width ?? [DEFAULT_SIDE], height: spec.height ?? [DEFAULT_SIDE] });
+  const sides = { width: spec.width ?? [DEFAULT_SIDE], height: spec.height ?? [DEFAULT_SIDE] };
+  const axes = {
+    camera: spec.camera ?? [undefined],
+    size: spec.size ?? combinations(sides),
+    raySeed: spec.raySeed ?? [DEFAULT_RAY_SEED],
+    radius: spec.radius ?? [undefined],
+    bounces: spec.bounces ?? [DEFAULT_BOUNCES],
+  };
 
   return spec.rays.flatMap((rays) => {
-    const name = typeof rays === "string" ? rays : nameOf(rays, "custom");
-    return combinations({
-      ...(typeof rays === "string" && { camera: spec.camera ?? [undefined], size }),
-      ...(isRandom(rays) && { seed: spec.raySeed ?? [DEFAULT_RAY_SEED] }),
-      query: spec.query ?? [undefined],
-      earlyExit: spec.earlyExit,
-    }).map(({ size, ...rest }) => {
-      const view = { name, ...rest, ...(size as Options) };
-      return { key: JSON.stringify(changes(view, { earlyExit: true })), value: { ...view, rays } };
-    });
+    const isKind = typeof rays === "string";
+    const name = isKind ? rays : nameOf(rays, isRaySet(rays) ? `custom ${rays.kind}` : "custom");
+    const taken = Object.keys(axes).filter((option) => isKind && rayOptionTakers[option].includes(rays));
+    const query = spec.query ?? [isKind ? usualQuery(rays) : isRaySet(rays) ? rays.query : "closest"];
+    return combinations({ ...pick(axes, taken), query, earlyExit: spec.earlyExit }).map(
+      ({ size, ...rest }) => {
+        const view = { name, ...rest, ...(size as Options) };
+        return { key: JSON.stringify(changes(view, { earlyExit: true })), value: { ...view, rays } as View };
+      },
+    );
   });
 }
 

@@ -3,7 +3,8 @@ import { RaycostError } from "../runtime/errors.js";
 import { resolveTreeOptions } from "../tree/options.js";
 import { type Choice, type Namer, refusePastLimit, subjectsOf, treesOf, viewsOf } from "./grid.js";
 import { shortHash } from "./hash.js";
-import { FORMAT_VERSION, type Provenance, thisLibrary, thisMachine } from "./provenance.js";
+import { thisLibrary } from "./library.js";
+import { FORMAT_VERSION, type Provenance, thisMachine } from "./provenance.js";
 import type { Run } from "./run.js";
 import { describeSpec, parseSpec, type SweepSpec } from "./spec.js";
 
@@ -33,7 +34,7 @@ export function planSweep(spec: SweepSpec | readonly SweepSpec[], shard?: string
     shard: part && { ...part, runs: runs.length },
     seeds: {
       scenes: distinct(all.map(({ subject }) => subject.parameters.seed)),
-      rays: distinct(all.map(({ view }) => view.seed)),
+      rays: distinct(all.map(({ view }) => view.raySeed)),
     },
     scenes: [],
     library: thisLibrary(),

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import type { Table } from "apache-arrow";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
-import { packageFile, version } from "../runtime/package.js";
+import { version } from "../runtime/package.js";
 import { shortHash } from "./hash.js";
 
 /** The version of the stored tables and journals that this code writes, and the newest that it reads. */
@@ -90,16 +89,6 @@ export function checkFormatVersion(found: unknown, owner: string): void {
       `${owner} has format version ${found}, but raycost ${version} reads up to ${FORMAT_VERSION}. Update raycost.`,
     );
   }
-}
-
-let code: string | undefined;
-
-export function thisLibrary(): Provenance["library"] {
-  // The CommonJS bundle is all of the host code in one file, whichever build is running.
-  code ??= shortHash(
-    ...["dist/kernel.wasm", "dist/index.cjs"].map((file) => readFileSync(packageFile(file))),
-  );
-  return { version, code };
 }
 
 /** Tables are made to be shared, so this names no host, user or folder. */

@@ -1,8 +1,10 @@
 import { availableParallelism } from "node:os";
 import { type MetricName, metricNames } from "../quality/metrics.js";
+import { workOptions } from "../runtime/pool.js";
 import type { CameraInput } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import type { RayKind, RaySet } from "../trace/ray-sets.js";
+import type { Query } from "../trace/result.js";
 import type { TreeOptions } from "../tree/options.js";
 import type { Cells } from "./columns.js";
 import { builderOptionNames, callbackOptions, sceneParameterColumns, settingCell } from "./roles.js";
@@ -20,13 +22,15 @@ export interface Subject {
 export interface View {
   /** The kind of ray, or a name for the user's own that is unique within a sweep. */
   name: string;
-  rays: RayKind | "path" | RaySet | Float32Array;
+  rays: RayKind | RaySet | Float32Array;
   camera?: string | CameraInput;
   width?: number;
   height?: number;
-  seed?: number;
-  query?: "closest" | "any";
-  earlyExit?: boolean;
+  raySeed?: number;
+  radius?: number;
+  bounces?: number;
+  query: Query;
+  earlyExit: boolean;
 }
 
 /** One row of a sweep, before it is measured. Runs that share a scene, a tree or a view share that object. */
@@ -46,7 +50,7 @@ export interface TreeChoice {
   threads?: number;
 }
 
-/** The `camera` of a row whose sweep named none. */
+/** The `camera` of a row whose sweep named none, unless its scene has a view to name. */
 const DEFAULT_CAMERA = "(default)";
 
 /** The cells of a row that are known before it runs. */
@@ -68,10 +72,12 @@ export function settingsOf({ id, order, subject, tree, view, repeats }: Run): Ce
     width: view.width ?? null,
     height: view.height ?? null,
     rays: view.name,
-    raySeed: view.seed ?? null,
-    query: view.query ?? null,
-    earlyExit: view.earlyExit ?? true,
-    threads: tree.threads ?? availableParallelism(),
+    raySeed: view.raySeed ?? null,
+    radius: view.radius ?? null,
+    bounces: view.bounces ?? null,
+    query: view.query,
+    earlyExit: view.earlyExit,
+    threads: tree.threads ?? workOptions.threads.parse(undefined),
     error: null,
     repeats,
     callback: callbackOptions.filter((name) => name in tree.options).join(" ") || null,
@@ -108,11 +114,12 @@ export function runOf(row: Cells, source: string | Scene): Run {
       threads: Math.min(Number(row.threads), availableParallelism()),
     },
     view: {
-      ...present(["width", "height", "query", "earlyExit"]),
+      ...present(["width", "height", "raySeed", "radius", "bounces"]),
+      query: row.query as Query,
+      earlyExit: Boolean(row.earlyExit),
       name: String(row.rays),
       rays: row.rays as RayKind,
       camera: camera === DEFAULT_CAMERA ? undefined : isNamed ? camera : JSON.parse(camera),
-      seed: (row.raySeed as number | null) ?? undefined,
     },
     metrics: metricsOf(row),
     repeats: Number(row.repeats),

@@ -6,7 +6,9 @@ import { parseOptions } from "../runtime/options.js";
 import { workOptions } from "../runtime/pool.js";
 import { type CameraInput, completeCamera } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
-import { type RayKind, type RaySet, rayKinds } from "../trace/ray-sets.js";
+import { traceOptions } from "../trace/batches.js";
+import { type RayKind, type RaySet, rayKinds, rayOptions } from "../trace/ray-sets.js";
+import { isRaySet } from "../trace/trace.js";
 import { type BuilderName, builders } from "../tree/builders.js";
 import type { TreeOptions } from "../tree/options.js";
 import { builderOptionNames, sceneParameterColumns } from "./roles.js";
@@ -53,8 +55,12 @@ export interface SweepSpec extends Axes<SceneParameters>, Axes<BuilderOptions> {
   width?: Axis<number>;
   height?: Axis<number>;
   /** A kind of ray, or rays of your own. */
-  rays?: Axis<Name<RayKind | "path"> | RaySet | Float32Array>;
+  rays?: Axis<Name<RayKind> | RaySet | Float32Array>;
   raySeed?: Axis<number>;
+  /** The length of `ao` rays. */
+  radius?: Axis<number>;
+  /** The most bounces of a `path`. */
+  bounces?: Axis<number>;
   query?: Axis<Name<"closest" | "any">>;
   earlyExit?: Axis<boolean>;
   threads?: Axis<number>;
@@ -75,7 +81,7 @@ function axis<Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value>[
 
 const isScene = (value: unknown): boolean => typeof (value as Scene | null)?.writeTriangles === "function";
 export const sceneSchema: z.ZodType<Scene> = z.custom<Scene>(isScene, "Expected a scene");
-const rayNames = z.enum([...rayKinds, "path"]);
+const rayNames = z.enum(rayKinds);
 
 /** The keys that a sweep checks itself. Scenes and builders check their own. */
 const ownKeys = {
@@ -100,8 +106,10 @@ const ownKeys = {
   width: axis(side).optional(),
   height: axis(side).optional(),
   rays: axis(z.unknown().transform(checkRays)).prefault("primary"),
-  raySeed: axis(z.int().nonnegative()).optional(),
-  query: axis(z.enum(["closest", "any"])).optional(),
+  raySeed: axis(rayOptions.seed).optional(),
+  radius: axis(rayOptions.radius).optional(),
+  bounces: axis(rayOptions.bounces.unwrap()).optional(),
+  query: axis(traceOptions.query).optional(),
   earlyExit: axis(z.boolean()).prefault(true),
   threads: axis(workOptions.threads).optional(),
   metrics: z.preprocess((given) => [given ?? []].flat(), z.array(z.enum(metricNames))),
@@ -131,8 +139,7 @@ function checkCamera(camera: string | CameraInput): string | CameraInput {
 }
 
 function checkRays(rays: unknown): z.output<typeof rayNames> | RaySet | Float32Array {
-  if (isFloat32Array(rays) || isFloat32Array((rays as RaySet | null)?.rays))
-    return rays as RaySet | Float32Array;
+  if (isFloat32Array(rays) || isRaySet(rays)) return rays;
   return parseOptions(z.object({ rays: rayNames }), { rays }, "sweep").rays;
 }
 
@@ -143,6 +150,6 @@ export function describeSpec(value: unknown): unknown {
   if (isFloat32Array(value)) return { floats: value.length };
   if (isScene(value)) return { name: (value as Scene).name, hash: (value as Scene).hash() };
   if (typeof value !== "object" || value === null) return value;
-  if (isFloat32Array((value as RaySet).rays) && "kind" in value) return { raySet: value.kind };
+  if (isRaySet(value) && "kind" in value) return { raySet: value.kind };
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, describeSpec(each)]));
 }

@@ -23,6 +23,12 @@ export interface Crew {
 
 let module: WebAssembly.Module | undefined;
 let pages: number | undefined;
+let bytes: BufferSource & Uint8Array;
+
+/** The kernel that this process runs, even if its file has been rebuilt since. */
+export function kernelBytes(): typeof bytes {
+  return (bytes ??= readFileSync(packageFile("dist/kernel.wasm")));
+}
 
 /** Every workspace has this size. It costs only addresses until it is written. */
 export function workspaceBytes(): number {
@@ -48,7 +54,7 @@ export class Workspace {
   private job = 0;
 
   constructor() {
-    module ??= new WebAssembly.Module(readFileSync(packageFile("dist/kernel.wasm")));
+    module ??= new WebAssembly.Module(kernelBytes());
     const size = workspaceBytes() / PAGE_BYTES;
     const memory = new WebAssembly.Memory({ initial: size, maximum: size, shared: true });
     this.buffer = memory.buffer;

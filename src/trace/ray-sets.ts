@@ -51,6 +51,8 @@ export interface RayOptions extends WorkOptions {
   bounces?: number;
 }
 
+export const DEFAULT_BOUNCES = 3;
+
 const side = z.int().min(1).max(65_536).default(512);
 
 export const rayOptions = {
@@ -81,8 +83,11 @@ export async function makeRays(scene: Scene, options: RayOptions = {}): Promise<
     (signal) => withProgress(task, () => generate(scene, camera, { ...settings, signal })),
     settings.signal,
   );
-  const query = kind === "shadow" || kind === "ao" ? "any" : "closest";
-  return { kind, ...made, query, width, height, camera };
+  return { kind, ...made, query: usualQuery(kind), width, height, camera };
+}
+
+export function usualQuery(kind: RayKind): Query {
+  return kind === "shadow" || kind === "ao" ? "any" : "closest";
 }
 
 export function refuseIgnored(settings: Pick<Settings, "rays" | "light" | "radius" | "bounces">): void {
@@ -103,7 +108,14 @@ async function generate(
   camera: Camera,
   settings: Settings & { signal: AbortSignal },
 ): Promise<PixelRays> {
-  const { rays: kind, width, height, threads, signal, bounces = kind === "path" ? 3 : 0 } = settings;
+  const {
+    rays: kind,
+    width,
+    height,
+    threads,
+    signal,
+    bounces = kind === "path" ? DEFAULT_BOUNCES : 0,
+  } = settings;
   checkRayCount(width * height * (1 + bounces));
   const random = new Random(settings.seed);
   if (kind === "uniform")

@@ -58,7 +58,7 @@ test("a row is not reused after a change of code, repeats or metrics", async () 
     out,
   );
   const times = [rows[0].totalMs];
-  for (const change of [{}, { repeats: 2 }, { repeats: 2, metrics: "overlap" }]) {
+  for (const change of [{}, { repeats: 2 }, { repeats: 2, metrics: "siblingOverlap" }]) {
     times.push(...timesOf(await sweep({ ...timed, ...change }, { out })));
   }
   expect(new Set(times).size).toBe(4);
