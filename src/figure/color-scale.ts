@@ -132,7 +132,7 @@ function chooseDomain(fields: readonly Field[], found: Survey, options: ColorOpt
 }
 
 /** Powers of ten first, then 5 and 2 times them: the bar labels as many as it has room for. */
-function logTicks(from: number, to: number): number[] {
+export function logTicks(from: number, to: number): number[] {
   const first = Math.floor(Math.log10(from));
   const exponents = Array.from({ length: Math.floor(Math.log10(to)) - first + 1 }, (_, step) => first + step);
   const multiples = to / from > 2000 ? [1] : [1, 5, 2];

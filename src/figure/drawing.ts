@@ -56,17 +56,19 @@ export interface Drawing extends Size {
 
 export const nothing: Drawing = { width: 0, height: 0, shapes: [] };
 
-export function cssFont({ size, bold }: TextStyle): string {
-  return `${bold ? "bold " : ""}${size}px "${FONT_FAMILY}"`;
+/** Canvas libraries round the widths of small letters, so text is measured and painted at this size, and scaled. */
+export const LARGE_FONT_SIZE = 200;
+
+export function largeFont({ bold }: TextStyle): string {
+  return `${bold ? "bold " : ""}${LARGE_FONT_SIZE}px "${FONT_FAMILY}"`;
 }
 
 let ruler: CanvasRenderingContext2D | undefined;
 
 export function textWidth(content: string, style: TextStyle): number {
-  // Libraries round the widths of small letters differently, so measure large ones.
   ruler ??= createContext(1, 1);
-  ruler.font = cssFont({ ...style, size: 200 });
-  return Math.ceil((ruler.measureText(content).width * style.size) / 200);
+  ruler.font = largeFont(style);
+  return Math.ceil((ruler.measureText(content).width * style.size) / LARGE_FONT_SIZE);
 }
 
 /** One line of text. */

@@ -4,18 +4,16 @@ import { parseOptions } from "../runtime/options.js";
 import { type Drawing, padded, type Size } from "./drawing.js";
 import type { Picture } from "./picture.js";
 import { saveByExtension } from "./save.js";
-import { toPng } from "./to-png.js";
+import { type PngOptions, toPng } from "./to-png.js";
 import { toSvg } from "./to-svg.js";
 
 /** One value in several formats, by media type, as Jupyter stores it. `image/png` is in base64. */
 export type MimeBundle = Record<string, string>;
 
-export interface PngOptions {
-  /** The least number of PNG pixels for each pixel of `width`. Use 4 or more for print. */
-  pixelRatio?: number;
-}
-
-const pngOptions = z.strictObject({ pixelRatio: z.number().min(0.5).max(16).optional() });
+const pngOptions = z.strictObject({
+  pixelRatio: z.number().min(0.5).max(16).optional(),
+  palette: z.boolean().optional(),
+});
 
 export interface FigureContent {
   /** A few words that stand in for the figure where it cannot be shown. */
@@ -38,7 +36,7 @@ export class Figure {
     return this.laidOut;
   }
 
-  /** The width to show it at, in CSS pixels. The PNG has about twice as many. */
+  /** The width to show it at, in CSS pixels. The PNG has more, to stay sharp. */
   get width(): number {
     return this.drawing.width;
   }
@@ -48,7 +46,7 @@ export class Figure {
   }
 
   png(options: PngOptions = {}): Uint8Array {
-    return toPng(this.drawing, parseOptions(pngOptions, options, "PNG").pixelRatio);
+    return toPng(this.drawing, parseOptions(pngOptions, options, "PNG"));
   }
 
   svg(): string {

@@ -23,6 +23,11 @@ export function formatTick(value: number, largest: number = Math.abs(value)): st
   return largest >= 1e4 && Math.abs(value) >= 1e3 ? compact(value) : formatNumber(value, 6);
 }
 
+/** A measurement in three digits, for a bar or a cell. */
+export function formatMeasure(value: number): string {
+  return formatTick(Number(value.toPrecision(3)));
+}
+
 /** A share of a whole. One that is not quite none or all is never rounded to look so. */
 export function formatShare(share: number): string {
   if (share > 0.99 && share < 1) return "over 99%";

@@ -1,4 +1,5 @@
-export type { Figure, PngOptions } from "./figure.js";
+export type { Figure } from "./figure.js";
+export type { PngOptions } from "./to-png.js";
 export { type GridOptions, type GridPanel, grid } from "./grid.js";
 export { type DifferenceOptions, difference, type HeatmapOptions, heatmap } from "./heatmap.js";
 export { type TableOptions, type TextTable, table } from "./table.js";

@@ -35,7 +35,7 @@ export interface LayoutOptions extends Captions, ColorOptions {
 export type Panel = Picture | Figure | null;
 
 const GAP = 8;
-const ROW_GAP = 12;
+const ROW_GAP = 14;
 const PAGE_WIDTH = 810;
 /** A plot needs room for its axes, however small the pictures beside it are. */
 const LEAST_PLOT: Size = { width: 330, height: 230 };
@@ -69,7 +69,9 @@ function drawCells(
   panelWidth?: number,
 ): Cell[][] {
   const columns = Math.max(...panels.map((line) => line.length));
-  const width = panelWidth ?? defaultPanelWidth(panels.flat().filter(isPicture), columns);
+  const pictures = panels.flat().filter(isPicture);
+  const width = panelWidth ?? defaultPanelWidth(pictures, columns);
+  const hasOwnLegend = !canShareLegend(pictures);
   return panels.map((line, rowIndex) => {
     const heights = line.filter(isPicture).map((picture) => (picture.height * width) / picture.width);
     const room: Size = {
@@ -82,10 +84,11 @@ function drawCells(
       const shared = scales.find(({ members }) =>
         members.some((member) => member.field === panel.field && member.row === rowIndex),
       );
+      const keys = drawLegend(hasOwnLegend ? [panel] : [], width);
       return {
         head: paragraph(panel.title, textStyles.heading, width, 0.5),
         body: drawPicture(panel, width, shared?.scale),
-        foot: paragraph(panel.note, textStyles.note, width, 0.5),
+        foot: column([paragraph(panel.note, textStyles.note, width, 0.5), keys], 3, 0.5),
       };
     });
   });
@@ -186,7 +189,15 @@ function drawBars(scales: readonly SharedScale[], bands: readonly Band[]): Drawi
   return { width, height: Math.max(0, ...placed.map((bar) => bar.bottom)), shapes };
 }
 
-/** The legends of all the pictures, with each entry once. */
+/** Whether one legend would be true of every picture. In views of different scenes, a tint has several meanings. */
+function canShareLegend(pictures: readonly Picture[]): boolean {
+  const entries = pictures.flatMap((picture) => picture.legend ?? []);
+  const labelOf = new Map(entries.map(({ color, label }) => [color, label]));
+  const hasUnnamedColors = pictures.some((picture) => picture.legend?.length === 0);
+  return !hasUnnamedColors && entries.every(({ color, label }) => labelOf.get(color) === label);
+}
+
+/** The legends of some pictures, with each entry once. */
 function drawLegend(pictures: readonly Picture[], width: number): Drawing {
   const entries = pictures.flatMap((picture) => picture.legend ?? []);
   const distinct = new Map(entries.map((entry) => [`${entry.color} ${entry.label}`, entry]));
@@ -211,7 +222,8 @@ export function layOut(panels: readonly Panel[][], options: LayoutOptions): (roo
     const body = arrange(cells, spans, options.columnLabels ?? []);
     const labelled = row([drawRowLabels(options.rowLabels ?? [], body.bands), body], 5);
     const withBars = row([labelled, drawBars(scales, body.bands)], 12);
-    const keys = drawLegend(panels.flat().filter(isPicture), withBars.width);
+    const pictures = panels.flat().filter(isPicture);
+    const keys = drawLegend(canShareLegend(pictures) ? pictures : [], withBars.width);
     return captioned(column([withBars, keys], 8), options, room !== undefined);
   };
 }

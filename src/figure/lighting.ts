@@ -5,8 +5,8 @@ import { type Camera, cameraAxes } from "../scene/camera.js";
 import { normalize, type Vector } from "../scene/vector.js";
 import type { Frame } from "../trace/render.js";
 
-/** Few enough that a tinted view often fits a PNG's palette, and too many to see. */
-const LEVELS = 48;
+/** Few enough that a tinted view fits a PNG's palette, and too many to notice. */
+const LEVELS = 36;
 
 interface Surfaces {
   /** Light that falls on each pixel's triangle, from 0 to 1. */

@@ -20,6 +20,7 @@ export interface Picture extends Size {
   /** Darkens the field's colours, from 1 (not at all) to 0, so that shapes show through them. */
   readonly light?: Float32Array;
   readonly overlays?: readonly Overlay[];
+  /** Empty if the picture has colours that go unnamed. */
   readonly legend?: readonly LegendEntry[];
   readonly title?: string;
   /** Small print under the picture. */

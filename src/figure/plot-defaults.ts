@@ -1,7 +1,8 @@
 /** What `plot` adds to Plot's own defaults: labels with units, short numbers, legends, and room for them. */
 import type { PlotOptions, Scale, ScaleOptions } from "@observablehq/plot";
-import { max, range } from "d3-array";
+import { max, range, sort } from "d3-array";
 import { scaleLinear } from "d3-scale";
+import { logTicks } from "./color-scale.js";
 import { type Size, textStyles, textWidth } from "./drawing.js";
 import { formatTick, formatValue } from "./format.js";
 import { labelOf } from "./labels.js";
@@ -30,7 +31,11 @@ function tickDefaults(scale: Scale): ScaleOptions {
   const ends = domainOf<number>(scale).map(Math.abs);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const tickFormat = (value: number): string => formatTick(value, scale.type === "log" ? value : most);
-  if (scale.type !== "log" || scale.base !== 10 || !(least > 0 && most / least >= 300)) return { tickFormat };
+  const isPositive = domainOf<number>(scale).every((end) => end > 0);
+  if (scale.type !== "log" || scale.base !== 10 || !isPositive || most / least < 8) return { tickFormat };
+  if (most / least < 300) {
+    return { tickFormat, ticks: sort(logTicks(least, most).filter((tick) => tick >= least && tick <= most)) };
+  }
   // Over several decades, the ticks between powers of ten are only clutter.
   const [first, last] = [Math.ceil(Math.log10(least) - 1e-9), Math.floor(Math.log10(most) + 1e-9)];
   const exponents = range(first, last + 1, Math.ceil((last - first + 1) / 9));
@@ -43,6 +48,15 @@ function widestTick(scale: Scale | undefined, { tickFormat }: ScaleOptions = {})
   const ticks = isQuantitative(scale) ? scaleLinear(domain, [0, 1]).nice().ticks(8) : domain;
   const labels = ticks.map((tick, at) => (typeof tickFormat === "function" ? tickFormat(tick, at) : "0,000"));
   return max(labels, (label) => textWidth(String(label), textStyles.label)) ?? 0;
+}
+
+/** Slants the names along the bottom if they would touch, and gives the height that this adds. */
+function slantCrowdedTicks(scale: Scale | undefined, options: ScaleOptions, width: number): number {
+  if (!isOrdinal(scale) || options.tickRotate !== undefined || options.axis === null) return 0;
+  const widest = widestTick(scale, options);
+  if (widest + 6 <= width / domainOf(scale).length) return 0;
+  options.tickRotate = -35;
+  return Math.ceil(widest * Math.sin((35 * Math.PI) / 180));
 }
 
 /** Fills in what the caller left out. The caller's own options always win. */
@@ -61,21 +75,22 @@ export function withDefaults(given: PlotOptions, found: FoundScales, size: Size)
       if (isQuantitative(scale) && !range && !interpolate && type !== "cyclical") own.scheme = "viridis";
     }
     scales[name] = { ...own, ...given[name] };
+    // D3 blanks some labels of a log axis, even at ticks that were asked for, unless its base is large and fractional.
+    if (scale.type === "log" && Array.isArray(scales[name].ticks) && !(scales[name].nice ?? given.nice))
+      scales[name].base = 1000.5;
   }
 
   const width = given.width ?? size.width;
   const marginLeft = scales.y ? widestTick(found.y, scales.y) + (scales.y.label ? 32 : 12) : 16;
   const marginRight = scales.fy ? widestTick(found.fy, scales.fy) + 32 : 16;
-  let marginBottom = 40;
-  if (isOrdinal(found.x) && scales.x.tickRotate === undefined) {
-    const count = domainOf(found.x).length * Math.max(1, domainOf(found.fx).length);
-    const widest = widestTick(found.x, scales.x);
-    if (widest + 6 > (width - marginLeft - marginRight) / count) {
-      scales.x.tickRotate = -35;
-      marginBottom += Math.ceil(widest * Math.sin((35 * Math.PI) / 180));
-    }
-  }
-  const margins = { marginLeft, marginRight, marginBottom, marginTop: scales.fx ? 40 : 10 };
+  // Grouped bars are facets, with their names along the bottom.
+  const bottom = scales.fx?.axis === "bottom" ? "fx" : "x";
+  const panels = bottom === "x" ? Math.max(1, domainOf(found.fx).length) : 1;
+  const room = (width - marginLeft - marginRight) / panels;
+  const marginBottom = 40 + slantCrowdedTicks(found[bottom], scales[bottom], room);
+  if (bottom === "fx") scales.fx.labelOffset ??= marginBottom - 3;
+  const marginTop = scales.fx && bottom === "x" ? (scales.fx.label ? 40 : 24) : 10;
+  const margins = { marginLeft, marginRight, marginBottom, marginTop };
 
   // Rows of bars or facets need a height for each row; a plot with no y axis needs little.
   const facets = Math.max(1, domainOf(found.fy).length);

@@ -1,61 +1,45 @@
-/** Small PNG files: notebooks hold dozens of figures, and a palette makes each about a third of the size. */
-import type * as FastPng from "fast-png";
-import { requireModule } from "../runtime/package.js";
+/** Writes PNG (ISO 15948). The canvas libraries cannot write a palette, and encoders in JavaScript are slow. */
+import { crc32, deflateSync } from "node:zlib";
 import type { Pixels } from "./drawing.js";
+import { toIndexed } from "./palette.js";
 
-/** How far a channel may move, out of 255, to fit a palette. A figure that needs more keeps full colour. */
-const TOLERANCES = [0, 1, 2, 3, 5];
+const SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
+const colorTypes = { indexed: 3, rgba: 6 };
+const SAME_AS_ROW_ABOVE = 2;
 
-function channels(color: number): [number, number, number] {
-  return [color & 255, (color >> 8) & 255, (color >> 16) & 255];
+function word(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
 }
 
-function distance(a: number, b: number): number {
-  return Math.max(
-    Math.abs((a & 255) - (b & 255)),
-    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)),
-    Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)),
-  );
+function chunk(name: string, ...content: Uint8Array[]): Buffer {
+  const named = Buffer.concat([Buffer.from(name), ...content]);
+  return Buffer.concat([word(named.length - 4), named, word(crc32(named))]);
 }
 
-/** Calls `visit` for each run of equal colours. Most of a figure is long runs. */
-function forEachRun(colors: Int32Array, visit: (color: number, start: number, end: number) => void): void {
-  for (let start = 0, end = 0; start < colors.length; start = end) {
-    const color = colors[start];
-    while (end < colors.length && colors[end] === color) end++;
-    visit(color & 0xffffff, start, end);
+/** Each row starts with its filter. An enlarged frame repeats rows, which the "up" filter turns to zeros. */
+function filterRows(data: Uint8Array, height: number): Uint8Array {
+  const length = data.length / height;
+  const rowAt = (row: number): Uint8Array => data.subarray(row * length, (row + 1) * length);
+  const filtered = new Uint8Array(data.length + height);
+  for (let row = 0; row < height; row++) {
+    const start = row * (length + 1);
+    if (row > 0 && Buffer.compare(rowAt(row), rowAt(row - 1)) === 0) filtered[start] = SAME_AS_ROW_ABOVE;
+    else filtered.set(rowAt(row), start + 1);
   }
+  return filtered;
 }
 
-/** The commonest colours keep their exact values, and each rarer one takes an entry that is close enough. */
-function choosePalette(
-  counts: Map<number, number>,
-): { palette: number[]; entryOf: Map<number, number> } | null {
-  const commonestFirst = [...counts].sort((a, b) => b[1] - a[1]);
-  for (const tolerance of TOLERANCES) {
-    const palette: number[] = [];
-    const entryOf = new Map<number, number>();
-    for (const [color] of commonestFirst) {
-      const close = palette.findIndex((entry) => distance(entry, color) <= tolerance);
-      entryOf.set(color, close >= 0 ? close : palette.push(color) - 1);
-      if (palette.length > 256) break;
-    }
-    if (palette.length <= 256) return { palette, entryOf };
-  }
-  return null;
-}
-
-/** Encodes opaque pixels. */
-export function encodePng({ width, height, rgba }: Pixels): Uint8Array {
-  const { encode }: typeof FastPng = requireModule("fast-png");
-  const colors = new Int32Array(rgba.buffer, rgba.byteOffset, width * height);
-  const counts = new Map<number, number>();
-  forEachRun(colors, (color, start, end) => counts.set(color, (counts.get(color) ?? 0) + end - start));
-
-  const chosen = choosePalette(counts);
-  if (!chosen) return encode({ width, height, data: rgba, channels: 4 }, { zlib: { level: 6 } });
-  const data = new Uint8Array(colors.length);
-  forEachRun(colors, (color, start, end) => data.fill(chosen.entryOf.get(color) ?? 0, start, end));
-  const palette = chosen.palette.map(channels);
-  return encode({ width, height, data, channels: 1, palette }, { zlib: { level: 6 } });
+/** Encodes opaque pixels. With a palette, colours may move a little. */
+export function encodePng({ width, height, rgba }: Pixels, usePalette = true): Uint8Array {
+  const indexed = usePalette ? toIndexed(new Int32Array(rgba.buffer, rgba.byteOffset, width * height)) : null;
+  const format = Uint8Array.of(8, indexed ? colorTypes.indexed : colorTypes.rgba, 0, 0, 0);
+  return Buffer.concat([
+    SIGNATURE,
+    chunk("IHDR", word(width), word(height), format),
+    ...(indexed ? [chunk("PLTE", indexed.palette)] : []),
+    chunk("IDAT", deflateSync(filterRows(indexed?.entries ?? rgba, height))),
+    chunk("IEND"),
+  ]);
 }

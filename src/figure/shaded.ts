@@ -81,7 +81,8 @@ export function shadedPicture(frame: Frame, { tint = "objects", legend }: Shaded
     ([, color]) => color,
   );
   const entries = [...nameOf].map(([color, label]) => ({ color, label }));
-  return { width, height, colors, light, legend: (legend ?? tints.size <= TINTS.length) ? entries : [] };
+  const keys = (legend ?? tints.size <= TINTS.length) ? entries : [];
+  return { width, height, colors, light, legend: seen.length > 0 ? keys : undefined };
 }
 
 /** The scene as the frame's camera sees it, to set beside a heatmap. */

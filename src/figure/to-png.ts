@@ -1,9 +1,24 @@
 /** Paints a drawing on a canvas. */
 import { RaycostError } from "../runtime/errors.js";
 import { createContext } from "./canvas.js";
-import { cssFont, type Drawing, type PathShape, type Pixels, type Shape, theme } from "./drawing.js";
+import {
+  type Drawing,
+  LARGE_FONT_SIZE,
+  largeFont,
+  type PathShape,
+  type Pixels,
+  type Shape,
+  theme,
+} from "./drawing.js";
 import { encodePng } from "./png.js";
 import { parseSvg } from "./resvg.js";
+
+export interface PngOptions {
+  /** The least number of PNG pixels for each pixel of `width`. Use 4 or more for print. */
+  pixelRatio?: number;
+  /** Whether to fit the picture to 256 colours, which halves the file. True by default. */
+  palette?: boolean;
+}
 
 const MAX_SIDE = 32_000;
 const MAX_PIXELS = 150e6;
@@ -18,7 +33,7 @@ function pixelRatio({ shapes }: Drawing, least: number | undefined): number {
   );
   if (densities.length === 0) return least ?? 2;
   const finest = Math.max(...densities);
-  return finest * Math.ceil((least ?? 1.5) / finest);
+  return finest * Math.ceil((least ?? 1.3) / finest);
 }
 
 /** Copies pixels to a rectangle of the canvas, each taking the nearest source pixel. */
@@ -69,7 +84,8 @@ function paintShape(context: CanvasRenderingContext2D, shape: Shape, ratio: numb
     if (shape.kind === "path") paintPath(context, shape);
     else {
       if (shape.upward) context.rotate(-Math.PI / 2);
-      context.font = cssFont(shape.style);
+      context.scale(shape.style.size / LARGE_FONT_SIZE, shape.style.size / LARGE_FONT_SIZE);
+      context.font = largeFont(shape.style);
       context.fillStyle = shape.style.color;
       context.fillText(shape.text, 0, 0);
     }
@@ -77,8 +93,8 @@ function paintShape(context: CanvasRenderingContext2D, shape: Shape, ratio: numb
   }
 }
 
-export function toPng(drawing: Drawing, leastRatio?: number): Uint8Array {
-  const ratio = pixelRatio(drawing, leastRatio);
+export function toPng(drawing: Drawing, options: PngOptions): Uint8Array {
+  const ratio = pixelRatio(drawing, options.pixelRatio);
   const [width, height] = [Math.ceil(drawing.width * ratio), Math.ceil(drawing.height * ratio)];
   if (Math.max(width, height) > MAX_SIDE || width * height > MAX_PIXELS) {
     throw new RaycostError(
@@ -91,5 +107,6 @@ export function toPng(drawing: Drawing, leastRatio?: number): Uint8Array {
   context.fillRect(0, 0, width, height);
   for (const shape of drawing.shapes) paintShape(context, shape, ratio);
   const { data } = context.getImageData(0, 0, width, height);
-  return encodePng({ width, height, rgba: new Uint8Array(data.buffer, data.byteOffset, data.length) });
+  const rgba = new Uint8Array(data.buffer, data.byteOffset, data.length);
+  return encodePng({ width, height, rgba }, options.palette);
 }

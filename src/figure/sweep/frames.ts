@@ -90,7 +90,7 @@ export async function metricHeatmaps(results: Rows, options: MetricHeatmapsOptio
 
   const letters = new Map(chosen.map((run, at) => [run, `(${String.fromCharCode(97 + at)})`]));
   const top = drawMetric(selection, settings, letters);
-  const named = [...otherAxes(runs, [settings.x]), settings.x];
+  const named = [...otherAxes(chosen, [settings.x]), settings.x];
   const maps = await mapFrames(chosen, 24, (frame, run) =>
     heatmap(frame, { counter: style.counter, title: `${letters.get(run)} ${runName(run, named)}` }),
   );

@@ -1,17 +1,19 @@
 /** A metric against one axis of a sweep. */
-import type { Markish, ScaleOptions } from "@observablehq/plot";
+import type { ScaleOptions } from "@observablehq/plot";
 import { median, min, sort } from "d3-array";
 import { z } from "zod";
 import type { Rows } from "../../experiment/rows.js";
 import { parseOptions } from "../../runtime/options.js";
 import { theme } from "../drawing.js";
 import type { Figure } from "../figure.js";
-import { formatTick } from "../format.js";
+import { formatMeasure, formatTick } from "../format.js";
 import { labelOf } from "../labels.js";
 import type { PlotOptions } from "../plot.js";
 import { Plot } from "../plot-library.js";
 import { isMissing } from "../records.js";
+import { barLabels, pointLabels } from "./mark-labels.js";
 import {
+  colorsAndSymbols,
   FIRST_COLOR,
   finishPlot,
   groupBy,
@@ -84,11 +86,12 @@ function drawLines(
   letters: ReadonlyMap<Run, string>,
 ): PlotOptions {
   const others = otherAxes(runs, [x, facet]);
-  const series = groupBy(runs, by ?? others);
+  const { colors, symbols } = colorsAndSymbols(runs, others, by);
   const facets = facet === undefined ? undefined : groupByColumn(runs, facet);
-  const color = series?.nameOf ?? FIRST_COLOR;
+  const color = colors?.nameOf ?? FIRST_COLOR;
   const shared = { y, fx: facets?.nameOf };
-  const halo = { stroke: theme.paper, strokeWidth: 4 };
+  // A line joins only runs that differ in nothing but x.
+  const lineOf = (run: Run): string => JSON.stringify(others.map((name) => run[name]));
   const points = inOrderOf(runs, x).filter((run) => !isMissing(run[x]));
   const lettered = points.filter((run) => letters.has(run));
 
@@ -96,47 +99,41 @@ function drawLines(
   const rules = runs.filter((run) => isMissing(run[x]));
   const ruleName = (run: Run): string => {
     const word = missingName(run, x);
-    const name = word === "n/a" ? runName(run, others.length > 0 ? others : ["builder"]) : word;
-    return [letters.get(run), name].filter(Boolean).join(" ");
+    const name =
+      word === "n/a"
+        ? [runName(run, others.length > 0 ? others : ["builder"])]
+        : [word, symbols?.nameOf(run)];
+    return [letters.get(run), name.filter(Boolean).join(", ")].filter(Boolean).join(" ");
   };
-  // Labels of rules take turns along the width, so that those of close rules stay apart.
-  const ruleLabels = sort(rules, (run) => run[y] as number).map((run, at): Markish => {
-    const [frameAnchor, dx] = (
-      [
-        ["right", -4],
-        ["left", 8],
-        ["middle", 0],
-      ] as const
-    )[at % 3];
-    return Plot.text([run], { ...shared, ...halo, text: ruleName, fill: color, frameAnchor, dx, dy: -9 });
+  const labels = pointLabels([...points, ...rules], {
+    ...shared,
+    x: (run) => (isMissing(run[x]) ? points[0][x] : run[x]),
+    colorOf: colors?.nameOf,
+    nameOf: (run) => (rules.includes(run) ? ruleName(run) : letters.get(run)),
+    isRule: (run) => rules.includes(run),
+    lineOf,
   });
 
   return {
     x: { inset: 12, label: labelOf(x), ...axisScale(points.map((run) => run[x] as number)) },
     y: { insetTop: rules.length + lettered.length > 0 ? 16 : 0 },
     fx: facets?.scale,
-    color: seriesColors(series?.scale),
+    color: seriesColors(colors?.scale),
+    symbol: symbols?.scale,
     marks: [
       Plot.ruleY(rules, { ...shared, stroke: color, strokeWidth: 1.5, strokeDasharray: "6 4" }),
-      // A line joins only runs that differ in nothing but x.
-      Plot.line(points, {
+      Plot.line(points, { ...shared, x, z: lineOf, stroke: color, strokeWidth: 2 }),
+      Plot.dot(points, {
         ...shared,
         x,
-        z: (run) => JSON.stringify(others.map((name) => run[name])),
-        stroke: color,
-        strokeWidth: 2,
+        fill: color,
+        symbol: symbols?.nameOf,
+        stroke: theme.paper,
+        strokeWidth: 1,
+        r: 4.2,
       }),
-      Plot.dot(points, { ...shared, x, fill: color, stroke: theme.paper, strokeWidth: 1, r: 4 }),
       Plot.dot(lettered, { ...shared, x, r: 7, stroke: theme.ink, strokeWidth: 1.2 }),
-      Plot.text(lettered, {
-        ...shared,
-        ...halo,
-        x,
-        text: (run) => letters.get(run),
-        fill: theme.ink,
-        dy: -17,
-      }),
-      ruleLabels,
+      labels,
     ],
   };
 }
@@ -159,19 +156,17 @@ function drawBars(
   // A log axis has no 0, so there the bars rise from the power of ten below the shortest.
   const shortest = min(runs, (run) => (run[y] as number) || undefined) ?? 1;
   const base = plot?.y?.type === "log" ? 10 ** Math.ceil(Math.log10(shortest) - 1) : 0;
-  const text = (run: Run): string =>
-    [letters.get(run), runs.length <= 14 && formatTick(Number((run[y] as number).toPrecision(3)))]
-      .filter(Boolean)
-      .join(" ");
+  const text = (run: Run): string => formatMeasure(run[y] as number);
   return {
     x: slots ? { domain: slots.scale.domain, axis: null } : { ...groups.scale, padding: 0.25 },
-    y: { insetTop: 12 },
+    y: { insetTop: letters.size > 0 ? 26 : 12 },
     fx: slots && { ...groups.scale, axis: "bottom", padding: 0.15 },
-    fy: facets?.scale,
+    fy: facets && { ...facets.scale, padding: 0.15 },
     color: seriesColors(series?.scale),
     marks: [
       Plot.barY(runs, { ...shared, y1: base, y2: y, fill: series?.nameOf ?? FIRST_COLOR }),
-      Plot.text(runs, { ...shared, y, text, dy: -8 }),
+      barLabels(runs, { ...shared, y }, text),
+      Plot.text([...letters.keys()], { ...shared, y, text: (run) => letters.get(run), dy: -22 }),
     ],
   };
 }
@@ -182,7 +177,7 @@ export function drawMetric(
   settings: Settings,
   letters: ReadonlyMap<Run, string>,
 ): Figure {
-  const isNumeric = runs.every((run) => typeof run[settings.x] === "number" || isMissing(run[settings.x]));
+  const isNumeric = runs.some((run) => Number.isFinite(run[settings.x]));
   const own = (isNumeric ? drawLines : drawBars)(runs, settings, letters);
   const zero = settings.plot?.y?.type !== "log";
   return finishPlot(

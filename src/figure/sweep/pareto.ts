@@ -11,7 +11,7 @@ import type { Figure } from "../figure.js";
 import { labelOf } from "../labels.js";
 import { Plot } from "../plot-library.js";
 import { byOption, spreadingScale } from "./metric.js";
-import { pointLabels } from "./point-labels.js";
+import { pointLabels } from "./mark-labels.js";
 import {
   FIRST_COLOR,
   finishPlot,
@@ -98,6 +98,8 @@ export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figu
   };
   const shared = { x, y, fx: tasks?.nameOf };
   const color = series?.nameOf ?? FIRST_COLOR;
+  const nameOf = (run: Run): string | undefined =>
+    choices.length > 0 && front.includes(run) ? runName(run, choices) : undefined;
   const own = {
     ...(tasks && { width: Math.min(1000, 80 + 380 * byTask.size) }),
     x: scaleOf(x),
@@ -108,7 +110,7 @@ export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figu
       Plot.line(front, { ...shared, curve: "step-after", stroke: theme.muted, strokeWidth: 1.2 }),
       Plot.dot(beaten, { ...shared, stroke: color, r: 3.5 }),
       Plot.dot(front, { ...shared, fill: color, stroke: theme.paper, r: 5.5 }),
-      choices.length > 0 ? pointLabels(front, shared, (run) => runName(run, choices)) : null,
+      pointLabels([...front, ...beaten], { ...shared, nameOf, mayOmit: true }),
     ],
   };
   return finishPlot(own, given, leftOut);

@@ -1,5 +1,5 @@
 /** What the figures of a sweep have in common: which rows they draw, and what they call them. */
-import { group } from "d3-array";
+import { greatest, group } from "d3-array";
 import { z } from "zod";
 import type { SweepRow } from "../../experiment/columns.js";
 import { axesOf, describeRow, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
@@ -96,8 +96,10 @@ export function valueName(run: Run, column: string): string {
 export function runName(run: Run, columns: readonly string[]): string {
   const parts = columns.map((column) => {
     if (isMissing(run[column])) return describeRow(run, [column]);
-    const speaksForItself = typeof run[column] === "string" && column !== "rotation";
-    return speaksForItself ? valueName(run, column) : `${column} ${valueName(run, column)}`;
+    const name = valueName(run, column);
+    if (column === "rotation" && name !== "upright") return `rotated ${name}`;
+    // A line may not break between an option and its value.
+    return typeof run[column] === "string" ? name : `${column}\u00a0${name}`;
   });
   return parts.filter(Boolean).join(", ") || "default";
 }
@@ -135,6 +137,21 @@ function grouping(runs: readonly Run[], nameOf: Grouping["nameOf"], label: strin
   return { nameOf, scale: { domain: [...new Set(runs.map(nameOf))], label } };
 }
 
+/** How to tell series apart. Colours do for a few; where several settings vary, symbols take over all but one. */
+export function colorsAndSymbols(
+  runs: readonly Run[],
+  axes: readonly string[],
+  by?: readonly string[],
+): { colors?: Grouping; symbols?: Grouping } {
+  const count = (columns: readonly string[]): number => groupBy(runs, columns)?.scale.domain.length ?? 1;
+  const longest = greatest(axes, (name) => count([name]));
+  const colored = by ?? (longest && count(axes) > 6 ? [longest] : axes);
+  const rest = otherAxes(runs, colored).filter((name) => axes.includes(name));
+  if (count(rest) > SYMBOL_COUNT) return { colors: groupBy(runs, by ?? axes) };
+  return { colors: groupBy(runs, colored), symbols: groupBy(runs, rest) };
+}
+
+const SYMBOL_COUNT = 7;
 export const FIRST_COLOR = "#4269d0";
 
 /** Plot's usual scheme has ten colours, and would use them again. */
@@ -148,7 +165,7 @@ export function seriesColors(series: Grouping["scale"] | undefined): PlotOptions
 export function finishPlot(own: PlotOptions, given: SweepFigureOptions, leftOut?: string): Figure {
   const { title, subtitle, caption } = given;
   const merged: PlotOptions = { ...own, title, subtitle, caption, ...given.plot };
-  for (const name of ["x", "y", "fx", "fy", "color"] as const)
+  for (const name of ["x", "y", "fx", "fy", "color", "symbol"] as const)
     merged[name] &&= { ...own[name], ...merged[name] };
   merged.marks = [own.marks, given.plot?.marks];
   merged.caption = [merged.caption, leftOut].filter(Boolean).join(" ");

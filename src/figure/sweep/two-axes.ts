@@ -6,7 +6,7 @@ import type { Rows } from "../../experiment/rows.js";
 import { parseOptions } from "../../runtime/options.js";
 import { theme } from "../drawing.js";
 import type { Figure } from "../figure.js";
-import { formatTick } from "../format.js";
+import { formatMeasure } from "../format.js";
 import { labelOf } from "../labels.js";
 import { Plot } from "../plot-library.js";
 import {
@@ -58,7 +58,7 @@ export function gridPlot(results: Rows, options: GridPlotOptions): Figure {
   } as const;
   const fillOf = Plot.scale({ color }).apply;
   const ink = (run: Run): string => (lab(fillOf(valueOf(run))).l < 55 ? theme.paper : theme.ink);
-  const text = (run: Run): string => formatTick(Number(valueOf(run).toPrecision(3)));
+  const text = (run: Run): string => formatMeasure(valueOf(run));
 
   const columns = across.scale.domain.length * (facets?.scale.domain.length ?? 1);
   const rows = down.scale.domain.length;
