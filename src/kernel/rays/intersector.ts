@@ -1,5 +1,6 @@
 import { Triangle } from "../geometry/triangle";
 import { Vec } from "../geometry/vec";
+import { exactDistance } from "./exact";
 
 /**
  * A sheared coordinate is off by at most 7 x 2^-24 of the reach: two differences, the shear, its
@@ -10,10 +11,15 @@ const SHEAR_ERROR: f32 = 12.0 / f32(1 << 24);
 /** A triple product of doubles is off by under 2^-50 of the product of its vectors' 1-norms. */
 const TRIPLE_ERROR: f64 = 1.0 / f64(1 << 25) / f64(1 << 25);
 
+/** A triple product above this share of that product of norms is known as well as a float can be. */
+const KNOWN: f64 = 1.0 / f64(1 << 24);
+/** With a determinant above this share, a hit's error is within the padding of boxes, however near it is. */
+const STEEP: f64 = 1.0 / f64(1 << 8);
+
 /**
  * A ray as triangles see it. A quick test in floats rejects only what certainly misses. The rest
- * is decided in doubles, where a ray within rounding error of an edge hits: so no ray slips
- * between two triangles, and the answer never depends on the tree.
+ * is decided in doubles or, where their rounding could matter, exactly: so no ray slips between
+ * two triangles, and the answer never depends on the tree.
  */
 @unmanaged
 export class Intersector {
@@ -84,8 +90,11 @@ export class Intersector {
     const sx = Vec.x(this.origin) - ax;
     const sy = Vec.y(this.origin) - ay;
     const sz = Vec.z(this.origin) - az;
+    const length = norm(dx, dy, dz);
+    const offset = norm(sx, sy, sz);
     const edges = norm(bx, by, bz) + norm(cx, cy, cz);
-    const error = TRIPLE_ERROR * norm(dx, dy, dz) * (norm(sx, sy, sz) + edges) * edges;
+    const span = norm(bx, by, bz) * norm(cx, cy, cz);
+    const error = TRIPLE_ERROR * length * (offset + edges) * edges;
 
     const px = dy * cz - dz * cy;
     const py = dz * cx - dx * cz;
@@ -97,11 +106,16 @@ export class Intersector {
     const sign = copysign<f64>(1, determinant);
     const u = sign * (sx * px + sy * py + sz * pz);
     const v = sign * (dx * qx + dy * qy + dz * qz);
+    const w = abs(determinant) - u - v;
+    if (u < -error || v < -error || w < -error || span === 0) return NaN;
 
-    // A determinant that rounding could explain is a triangle with no area, or a ray in its plane.
-    if (abs(determinant) <= 16 * error) return NaN;
-    if (u < -error || v < -error || u + v > abs(determinant) + error) return NaN;
-    return f32((cx * qx + cy * qy + cz * qz) / determinant);
+    // Rounding can matter on an edge, and where the ray grazes the triangle or that is a sliver.
+    const volume = cx * qx + cy * qy + cz * qz;
+    const share = abs(volume) > KNOWN * offset * span ? KNOWN : STEEP;
+    if (u > error && v > error && w > error && abs(determinant) > share * length * span) {
+      return f32(volume / determinant);
+    }
+    return exactDistance(this, triangle);
   }
 }
 
