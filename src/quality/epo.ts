@@ -6,7 +6,7 @@ import type { Scene } from "../scene/scene.js";
 import type { TreeNodes } from "../tree/nodes.js";
 import type { ScoringCosts } from "../tree/stats.js";
 import type { Tree } from "../tree/tree.js";
-import { kindOf, subtreeEnds } from "./walk.js";
+import { holdersOf, kindOf, subtreeEnds } from "./walk.js";
 
 const CHUNK_TRIANGLES = 512;
 
@@ -43,7 +43,8 @@ function describeJob(workspace: Workspace, scene: Scene, nodes: TreeNodes, chunk
   const { triangleCount } = scene;
   const corners = kernel.allocate(triangleCount, 36);
   scene.writeTriangles(workspace.view(Float32Array, corners, 9 * triangleCount));
-  const [firstHolder, holders] = holdersOf(nodes, triangleCount).map((array) => workspace.put(array));
+  const held = holdersOf(nodes, 0, nodes.count, [0, triangleCount - 1]);
+  const [firstHolder, holders] = [workspace.put(held.first), workspace.put(held.holders)];
   const sums = kernel.allocate(chunks, 24);
   const list = listNodes(workspace, nodes);
   const job = Uint32Array.of(list, corners, triangleCount, firstHolder, holders, CHUNK_TRIANGLES, sums);
@@ -64,16 +65,4 @@ function listNodes(workspace: Workspace, nodes: TreeNodes): number {
     integers[8 * node + 7] = kindOf(nodes, node) === "leaf" ? nodes.size[node] : -1;
   }
   return list;
-}
-
-/** For each triangle, the leaves that refer to it, in order and closed by `count`. A counting sort. */
-function holdersOf({ count, firstItem, items }: TreeNodes, triangleCount: number): Uint32Array[] {
-  const first = new Uint32Array(triangleCount);
-  for (let item = 0; item < items.length; item++) first[items[item]]++;
-  for (let triangle = 1; triangle < triangleCount; triangle++) first[triangle] += first[triangle - 1] + 1;
-  const holders = new Uint32Array(items.length + triangleCount).fill(count);
-  for (let node = count - 1; node >= 0; node--) {
-    for (let item = firstItem[node]; item < firstItem[node + 1]; item++) holders[--first[items[item]]] = node;
-  }
-  return [first, holders];
 }

@@ -27,7 +27,11 @@ export interface TreeOptions extends WorkOptions {
 }
 
 /** All the options that a tree's builder takes, with their defaults filled in. */
-export type ResolvedTreeOptions = Omit<TreeOptions, keyof WorkOptions> & { builder: BuilderName };
+export type ResolvedTreeOptions = Omit<TreeOptions, keyof WorkOptions> & {
+  builder: BuilderName;
+  /** The nodes came from outside, so these options would not build them. `builder` gives only the family. */
+  imported?: true;
+};
 
 const builderNames = Object.keys(builders) as BuilderName[];
 const choice = z.looseObject({ builder: z.enum(builderNames).default("binned") });
