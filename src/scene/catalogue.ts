@@ -100,7 +100,7 @@ export function cacheFolder(): string {
 function describeBuiltin(name: string, { summary, credit, terms, package: needs }: BuiltinEntry): SceneInfo {
   const installed = (folder: string): boolean => existsSync(join(folder, needs ?? ""));
   const present = !needs || (requireModule.resolve.paths(needs) ?? []).some(installed);
-  const note = present ? undefined : `Run "npm install ${needs}" to get it.`;
+  const note = present ? undefined : `Run "npm install --ignore-scripts ${needs}" to get it.`;
   return { name, kind: "built-in", summary, credit, terms, present, note };
 }
 

@@ -10,6 +10,7 @@ import {
 } from "@gltf-transform/extensions";
 import { MeshoptEncoder } from "meshoptimizer";
 import { expect, test } from "vitest";
+import { expectDamageIsReported } from "./damage.js";
 import { areaOf, areaVectors, load, TRIANGLE, write } from "./files.js";
 
 const io = new NodeIO().registerExtensions(ALL_EXTENSIONS);
@@ -212,4 +213,14 @@ test("refuses truncated files and indices out of range", async () => {
   await expect(load("a.gltf", '{"asset": {')).rejects.toThrow(/a\.gltf: .*truncated/);
   primitive.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 3)));
   await expect(open()).rejects.toThrow(/a\.glb: .*triangle 0 has index 3/);
+});
+
+test("a damaged file loads, or gets an error that names it", async () => {
+  const { document, accessor, primitive, mesh, node } = sample();
+  primitive.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 2)));
+  node.addChild(document.createNode().setMesh(mesh).setScale([2, 2, 2]));
+  const { json, resources } = await io.writeJSON(document);
+  json.buffers[0].uri = `data:;base64,${Buffer.from(Object.values(resources)[0]).toString("base64")}`;
+  await expectDamageIsReported("fuzz.gltf", JSON.stringify(json), "-.e0129", 200);
+  await expectDamageIsReported("fuzz.glb", await io.writeBinary(document), "-.e0129\0", 200);
 });

@@ -28,10 +28,15 @@ export function readGltf(path: string): Promise<{ shapes: Shape[]; views: Record
     } catch (error) {
       if (error instanceof InterruptError) throw error;
       if (error instanceof RaycostError && error.message.startsWith(path)) throw error;
-      const preface = error instanceof SyntaxError ? "its JSON is broken or truncated: " : "";
-      throw fileError(path, "", preface + messageOf(error));
+      throw fileError(path, "", prefaceFor(error) + messageOf(error));
     }
   });
+}
+
+/** Errors of these kinds come from a part that is missing or malformed, and do not say so themselves. */
+function prefaceFor(error: unknown): string {
+  if (error instanceof SyntaxError) return "its JSON is broken or truncated: ";
+  return error instanceof TypeError || error instanceof RangeError ? "it is not valid glTF: " : "";
 }
 
 /** The nodes of the scene, depth first. */
