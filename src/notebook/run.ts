@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
+import { writeWhole } from "../runtime/files.js";
 import { interruptible, stopIfInterrupted } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
 import { withProgress } from "../runtime/progress.js";
@@ -36,7 +37,6 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
   const { out, inPlace, signal } = parseOptions(runOptions, options, "runNotebook");
   const { formatNotebook, parseNotebook } = await import("./file.js");
   const { executeNotebook } = await import("./execute.js");
-  const { default: writeFile } = await import("write-file-atomic");
 
   if (!existsSync(path)) throw new RaycostError(`There is no notebook ${path}.`);
   const original = readFileSync(path);
@@ -70,22 +70,21 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
   }, signal);
 
   const executed = formatNotebook(notebook);
-  if (!outIsInput) await writeFile(run.notebook, executed);
+  if (!outIsInput) writeWhole(run.notebook, executed);
   for (const [variable, bytes] of Object.entries(tables)) {
     const file = join(out, name, `${variable}.arrow`);
-    mkdirSync(dirname(file), { recursive: true });
-    await writeFile(file, Buffer.from(bytes));
+    writeWhole(file, bytes);
     run.tables.push(file);
   }
   const { notebookPage } = await import("../report/notebook.js");
-  await writeFile(run.page, notebookPage(notebook, path));
+  writeWhole(run.page, notebookPage(notebook, path));
   if (failure) throw new RaycostError(`${path}: ${failure}`);
 
   if (inPlace) {
     if (!readFileSync(path).equals(original)) {
       throw new RaycostError(`${path} changed while it ran, so it was not updated. See ${run.page}.`);
     }
-    await writeFile(path, executed);
+    writeWhole(realpathSync(path), executed);
   }
   return run;
 }
