@@ -184,6 +184,21 @@ export class Interior {
   @inline static slot(node: u32, child: i32, arity: i32): usize {
     return arity === 2 ? BinaryNode.of(node).slot(child) : WideNode.of(node).slot(child, arity);
   }
+  /**
+   * Returns `slot`, by way of a branch. Rays that follow one another mostly choose the same child, so
+   * the processor guesses the branch, and starts on the child while this node's boxes are still being tested.
+   */
+  @inline static predicted(node: u32, slot: usize, arity: i32): usize {
+    if (arity > 4 && slot > Interior.slot(node, 3, arity)) return Interior.among(Interior.slot(node, 4, arity), slot, 4);
+    return Interior.among(Interior.slot(node, 0, arity), slot, arity);
+  }
+  @inline private static among(first: usize, slot: usize, count: i32): usize {
+    const offset = slot - first;
+    if (offset === 0) return first;
+    if (count === 2 || offset === 4) return first + 4;
+    if (offset === 8) return first + 8;
+    return first + 12;
+  }
   @inline static intersect(node: u32, ray: Ray, probe: Probe, arity: i32): i32 {
     return arity === 2
       ? BinaryNode.of(node).intersect(ray, probe)

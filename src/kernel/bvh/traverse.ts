@@ -69,7 +69,7 @@ export class BvhWalk {
           const first = ctz(entered);
           slot = Interior.slot(node, first, arity);
           entered &= entered - 1;
-          if (!entered) continue;
+          if (!entered) { slot = Interior.predicted(node, slot, arity); continue; }
 
           // Keep the nearest child in hand, and sort the others onto the stack.
           let nearest = Entry.of(node, first, ray, arity);
@@ -87,7 +87,7 @@ export class BvhWalk {
             top += 8;
             entered &= entered - 1;
           } while (arity > 2 && entered);
-          slot = u32(nearest);
+          slot = Interior.predicted(node, u32(nearest), arity);
           continue;
         }
       } else if (Child.isPending(node)) {
