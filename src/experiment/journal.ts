@@ -28,7 +28,12 @@ export class Journal {
   ) {
     this.path = `${out}.${randomUUID().slice(0, 8)}.journal`;
     mkdirSync(dirname(out), { recursive: true });
-    this.write([]);
+    try {
+      this.write([]);
+    } catch (error) {
+      this.remove();
+      throw error;
+    }
   }
 
   append(row: Cells): void {

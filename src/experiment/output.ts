@@ -8,7 +8,7 @@ import { formatOf } from "./encode.js";
 import { saveTable, tableToReplace } from "./files.js";
 import { Journal, readIfPresent, readJournals, type StoredResults } from "./journal.js";
 import { PROVENANCE_KEY, type Provenance } from "./provenance.js";
-import { resultsOf } from "./results.js";
+import { cellsOf, resultsOf } from "./results.js";
 
 /** A sweep's output file: the rows that earlier attempts left, and a journal for new ones. */
 export class Output {
@@ -58,7 +58,12 @@ export class Output {
     await saveTable(table, this.path).catch((error) => {
       throw this.writeError(error.cause ?? error);
     });
-    for (const { path } of this.earlier) if (path !== this.path) rmSync(path, { force: true });
+    // A run may have failed only because its scene is out of reach today. Its earlier row is still worth having.
+    const failed = new Set(cellsOf(table).flatMap((row) => (row.error ? [row.run] : [])));
+    for (const { path, rows } of this.earlier) {
+      const isNeeded = path === this.path || rows.some((row) => !row.error && failed.has(row.run));
+      if (!isNeeded) rmSync(path, { force: true });
+    }
     this.journal.remove();
   }
 

@@ -1,8 +1,11 @@
 import type { Table, Vector } from "apache-arrow";
 import { sort } from "d3-array";
-import { type Cell, type Cells, type SweepTable, textColumns } from "./columns.js";
+import { type Cell, type Cells, medianTimeColumns, type SweepTable, textColumns } from "./columns.js";
 import { inColumnOrder } from "./roles.js";
 import { FORMAT_KEY, FORMAT_VERSION, PROVENANCE_KEY, type Provenance, provenanceOf } from "./provenance.js";
+
+/** Code that reads a table can count on these columns, even if every run failed. */
+const alwaysPresent = ["testsPerRay", ...medianTimeColumns, "error"];
 
 /** A sweep's table as plain values. */
 export interface Results {
@@ -60,7 +63,7 @@ export async function toTable({ provenance, rows }: Results): Promise<SweepTable
     // Plot's reducers throw on Int64, and a Float64 holds every count exactly.
     return arrow.vectorFromArray(cells as number[], new arrow.Float64());
   };
-  const names = inColumnOrder(new Set(rows.flatMap((row) => Object.keys(row))));
+  const names = inColumnOrder(new Set([...rows.flatMap((row) => Object.keys(row)), ...alwaysPresent]));
   const table = new arrow.Table(Object.fromEntries(names.map((name) => [name, columnOf(name)])));
   table.schema.metadata
     .set(FORMAT_KEY, String(FORMAT_VERSION))

@@ -3,8 +3,10 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { tableFromArrays, tableToIPC } from "apache-arrow";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
 import { openTable, saveTable } from "../../src/experiment/files.js";
+import { frameOf } from "../../src/experiment/frame-of.js";
 import { provenanceOf } from "../../src/experiment/provenance.js";
 import { rayTable } from "../../src/experiment/ray-table.js";
 import { cellsOf } from "../../src/experiment/results.js";
@@ -13,11 +15,17 @@ import { sweep } from "../../src/experiment/sweep.js";
 import { createScene } from "../../src/scene/create.js";
 import { render } from "../../src/trace/render.js";
 import { buildTree } from "../../src/tree/build.js";
-import { small, soup, temporaryFolder, warnings } from "./support.js";
+import { evenCounts, small, soup, temporaryFolder, warnings } from "./support.js";
 
 const stored = (name) => fileURLToPath(new URL(`stored/${name}`, import.meta.url));
 const formula = createScene({ name: "=1+1", shapes: [{ kind: "mesh", name: "=1+1", positions: soup(50) }] });
 const hasPyarrow = spawnSync("python", ["-c", "import pyarrow"]).status === 0;
+
+async function readParquet(path) {
+  const file = Uint8Array.from(readFileSync(path)).buffer;
+  const metadata = new Map(parquetMetadata(file).key_value_metadata.map(({ key, value }) => [key, value]));
+  return { rows: await parquetReadObjects({ file }), metadata };
+}
 
 test("a stored table of version 1 opens", async () => {
   const table = await openTable(stored("table-1.arrow"));
@@ -28,6 +36,37 @@ test("a stored table of version 1 opens", async () => {
   });
   const { triangleCount, triangleTests, rayCount } = rowOf(table, { builder: "none" });
   expect([rayCount, triangleTests]).toEqual([64, 64 * triangleCount]);
+});
+
+test("stored exports of version 1 hold what the table holds, as today's do", async () => {
+  const [path, table] = [temporaryFolder(), await openTable(stored("table-1.arrow"))];
+  for (const name of ["a.parquet", "a.csv"]) await saveTable(table, path(name));
+  for (const file of [stored("table-1.parquet"), path("a.parquet")]) {
+    expect(await readParquet(file)).toEqual({ rows: cellsOf(table), metadata: table.schema.metadata });
+  }
+  expect(readFileSync(path("a.csv"), "utf8")).toBe(readFileSync(stored("table-1.csv"), "utf8"));
+});
+
+test.each(["=1+1", "<script>alert(1)</script>"])("the name %s stays text in every file", async (name) => {
+  const path = temporaryFolder();
+  const scene = createScene({ name, shapes: [{ kind: "mesh", name, positions: soup(50) }] });
+  const results = await sweep({ scene, cost: evenCounts, label: name, size: 8, repeats: 0 });
+  const rays = await rayTable(await frameOf(results.get(0)));
+  for (const [column, table] of [
+    ["scene", results],
+    ["label", results],
+    ["object", rays],
+  ]) {
+    for (const extension of ["arrow", "parquet", "csv"])
+      await saveTable(table, path(`${column}.${extension}`));
+    const cell = { [column]: name };
+    expect(cellsOf(await openTable(path(`${column}.arrow`)))).toContainEqual(expect.objectContaining(cell));
+    expect((await readParquet(path(`${column}.parquet`))).rows).toContainEqual(expect.objectContaining(cell));
+    const fields = readFileSync(path(`${column}.csv`), "utf8").split(/[,\n]/);
+    expect(new Set(fields.filter((field) => field.includes(name)))).toEqual(
+      new Set([name.replace(/^=/, "'=")]),
+    );
+  }
 });
 
 test("a stored journal of version 1 opens", async () => {

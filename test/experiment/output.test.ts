@@ -1,16 +1,28 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openTable, saveTable } from "../../src/experiment/files.js";
 import { readJournals } from "../../src/experiment/journal.js";
 import { cellsOf, resultsOf, toTable } from "../../src/experiment/results.js";
 import { sweep } from "../../src/experiment/sweep.js";
+import { packageFile } from "../../src/runtime/package.js";
+import { sceneFromTriangles } from "../../src/scene/create.js";
 import {
   evenCounts,
   exactRows,
   objText,
+  onProgress,
   randomNumbers,
   small,
   soup,
@@ -75,6 +87,47 @@ test("a changed scene is measured again, and the earlier results are kept", asyn
   expect([first.get(0).triangleCount, second.get(0).triangleCount]).toEqual([20, 30]);
   const backup = /now in (.*)\.$/.exec(printed[1])[1];
   expect(cellsOf(await openTable(backup))).toEqual(cellsOf(first));
+});
+
+test("an unfinished sweep's rows outlast an attempt that cannot find their scene", async () => {
+  const [path] = [temporaryFolder(), warnings()];
+  const [spec, out] = [{ scene: path("a.obj"), size: 8, bins: [4, 8] }, path("a.arrow")];
+  writeFileSync(spec.scene, objText(soup(20)));
+  const controller = new AbortController();
+  onProgress(({ unit, done }) => unit === "runs" && done === 1 && controller.abort());
+  await expect(sweep(spec, { out, signal: controller.signal })).rejects.toThrow(/Interrupted/);
+  const [finished] = timesOf(await openTable(out, { partial: true }));
+
+  renameSync(spec.scene, path("away"));
+  expect(timesOf(await sweep(spec, { out }))).toEqual([null, null]);
+  renameSync(path("away"), spec.scene);
+  expect(timesOf(await sweep(spec, { out }))).toEqual([finished, expect.any(Number)]);
+  expect(readJournals(out)).toEqual([]);
+});
+
+test("a row is not reused after a change to the user's rays", async () => {
+  const [out] = [temporaryFolder()("a.arrow"), warnings()];
+  const spec = { scene: sceneFromTriangles(Float32Array.of(-1, -1, 0, 1, -1, 0, 0, 1, 0)) };
+  const hitsUpTo = async (tMax) =>
+    (await sweep({ ...spec, rays: Float32Array.of(0, 0, 1, 0, 0, 0, -1, tMax) }, { out })).get(0).hits;
+  expect([await hitsUpTo(2), await hitsUpTo(0.5)]).toEqual([1, 0]);
+});
+
+test("the code's hash follows the kernel and the bundle, as they were when loaded", () => {
+  const path = temporaryFolder();
+  for (const name of ["dist", "package.json"]) cpSync(packageFile(name), path(name), { recursive: true });
+  symlinkSync(packageFile("node_modules"), path("node_modules"), "junction");
+  // Each process rebuilds a file between two sweeps. These four bytes are an empty custom section.
+  const code = `
+    const { sweep, provenanceOf } = require("raycost");
+    const hash = async () => console.log(provenanceOf(await sweep(${JSON.stringify(small)})).library.code);
+    const [file, extra] = process.argv.slice(1);
+    hash().then(() => file && fs.appendFileSync(file, extra, "hex")).then(hash);`;
+  const hashes = [["dist/kernel.wasm", "00020178"], ["dist/index.cjs", "0a"], []].map((change) =>
+    execFileSync(process.execPath, ["-e", code, ...change], { cwd: path(), encoding: "utf8" }).split("\n"),
+  );
+  for (const [before, after] of hashes) expect(after).toBe(before);
+  expect(new Set(hashes.map(([before]) => before)).size).toBe(3);
 });
 
 test("a callback's row is never reused", async () => {

@@ -6,6 +6,7 @@ import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { onTestFinished, vi } from "vitest";
 import { timeColumns } from "../../src/experiment/columns.js";
 import { cellsOf } from "../../src/experiment/results.js";
+import { progressEvents } from "../../src/runtime/progress.js";
 
 /** A quick sweep of a small built-in scene. */
 export const small = { scene: "voxel-city", triangles: 1000, size: 16, repeats: 0 };
@@ -22,6 +23,11 @@ export function warnings() {
   const spy = vi.spyOn(console, "warn").mockImplementation((line) => lines.push(line));
   onTestFinished(() => spy.mockRestore());
   return lines;
+}
+
+export function onProgress(listener) {
+  progressEvents.on("progress", listener);
+  onTestFinished(() => void progressEvents.off("progress", listener));
 }
 
 export function randomNumbers(seed) {

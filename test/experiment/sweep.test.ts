@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { frameOf } from "../../src/experiment/frame-of.js";
 import { timeCells } from "../../src/experiment/measure.js";
 import { provenanceOf } from "../../src/experiment/provenance.js";
@@ -8,12 +8,11 @@ import { bestRow, rowOf, rowsOf } from "../../src/experiment/rows.js";
 import { sweep } from "../../src/experiment/sweep.js";
 import { measure } from "../../src/quality/metrics.js";
 import { InterruptError } from "../../src/runtime/errors.js";
-import { progressEvents } from "../../src/runtime/progress.js";
 import { sceneFromTriangles } from "../../src/scene/create.js";
 import { loadScene } from "../../src/scene/load.js";
 import { render } from "../../src/trace/render.js";
 import { buildTree } from "../../src/tree/build.js";
-import { evenCounts, exactRows, small, smallAreas, soup, warnings } from "./support.js";
+import { evenCounts, exactRows, onProgress, small, smallAreas, soup, warnings } from "./support.js";
 
 vi.mock("../../src/tree/build.js", { spy: true });
 
@@ -24,11 +23,6 @@ async function countBuilds(spec) {
   vi.mocked(buildTree).mockClear();
   await sweep(spec);
   return vi.mocked(buildTree).mock.calls.length;
-}
-
-function onProgress(listener) {
-  progressEvents.on("progress", listener);
-  onTestFinished(() => void progressEvents.off("progress", listener));
 }
 
 test("a row holds what building and rendering by hand give", async () => {
@@ -105,6 +99,24 @@ test("ray sets are those that render makes, and a user's rays are traced as they
     expect(rowOf(results, { rays }).tests).toBe(frame.stats().tests);
   }
   expect(rowOf(results, { rays: "custom" }).tests).toBe(rowOf(results, { rays: "primary" }).tests);
+});
+
+test("ray options reach the rays that take them, and rows name what was left to a default", async () => {
+  const results = await sweep([
+    { ...small, rays: ["ao", "path"], radius: 2, bounces: 1, earlyExit: false },
+    { ...small, rays: ["primary", "shadow"] },
+    { ...small, query: "closest" },
+  ]);
+  const city = await loadScene(small.scene, { triangles: small.triangles });
+  const tree = await buildTree(city);
+  const testsOf = async (options) =>
+    (await render(tree, { ...frameSize, earlyExit: false, ...options })).stats().tests;
+  expect(rowsOf(results)).toMatchObject([
+    { radius: 2, bounces: null, query: "any", tests: await testsOf({ rays: "ao", radius: 2 }) },
+    { radius: null, bounces: 1, query: "closest", tests: await testsOf({ rays: "path", bounces: 1 }) },
+    { rays: "primary", raySeed: null, earlyExit: true, camera: Object.keys(city.views)[0] },
+    { rays: "shadow", raySeed: 1, query: "any" },
+  ]);
 });
 
 test("failed runs become rows and are reported, and the rest go on", async () => {
