@@ -43,28 +43,31 @@ function grow(box: Box, other: Box): void {
 
 /** Only vertices that a triangle uses count: the meshes of one file may share one array of them. */
 function boxAround(geometry: Geometry): Box {
-  const { positions } = geometry;
-  const indices = geometry.kind === "heightfield" ? undefined : geometry.indices;
-  const count = indices ? indices.length : positions.length / 3;
-  let [minX, minY, minZ, maxX, maxY, maxZ] = emptyBox();
-  for (let i = 0; i < count; i++) {
-    const at = 3 * (indices ? indices[i] : i);
-    const x = positions[at];
-    const y = positions[at + 1];
-    const z = positions[at + 2];
-    if (x < minX) minX = x;
-    if (y < minY) minY = y;
-    if (z < minZ) minZ = z;
-    if (x > maxX) maxX = x;
-    if (y > maxY) maxY = y;
-    if (z > maxZ) maxZ = z;
-  }
-  const box = [minX, minY, minZ, maxX, maxY, maxZ];
+  const sides = Float32Array.from(emptyBox());
+  growByVertices(sides, geometry.positions, geometry.kind === "heightfield" ? undefined : geometry.indices);
+  const box = Array.from(sides);
   if (geometry.kind !== "subdivision") return box;
 
   // A Loop surface lies in the hull of its control points, but for the rounding of each level.
   const margin = (axis: number): number => 2 ** -18 * Math.max(-box[axis], box[axis + 3]);
   return box.map((side, i) => Math.fround(i < 3 ? side - margin(i) : side + margin(i - 3)));
+}
+
+/** The loop is alone in its function, so that it stays compiled from its first call on. */
+function growByVertices(box: Float32Array, positions: Float32Array, indices: Uint32Array | undefined): void {
+  const count = indices ? indices.length : positions.length / 3;
+  for (let i = 0; i < count; i++) {
+    const at = 3 * (indices ? indices[i] : i);
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    if (x < box[0]) box[0] = x;
+    if (y < box[1]) box[1] = y;
+    if (z < box[2]) box[2] = z;
+    if (x > box[3]) box[3] = x;
+    if (y > box[4]) box[4] = y;
+    if (z > box[5]) box[5] = z;
+  }
 }
 
 /** Arvo's method (1990). It sums and rounds as vertices do, and rounding keeps order, so none falls outside. */

@@ -27,39 +27,45 @@ export class BinaryBody extends Body {
     this.view = this.input.view();
     const layout = commonLayout(element);
     while (this.found < element.count) {
-      const wanted = element.count - this.found;
-      if (layout?.kind === "vertex") this.found += this.readFloatVertices(layout, wanted);
-      else if (layout) this.found += this.readTriangles(layout, wanted);
+      if (layout) this.readCommonRecords(layout, element.count - this.found);
       if (this.found === element.count || !this.holdsRecord(element)) return;
       this.readRecord(element);
       this.found++;
     }
   }
 
-  private readFloatVertices({ stride, offset }: Layout, wanted: number): number {
-    const { view, littleEndian, mesh, input } = this;
-    const count = Math.min(wanted, Math.floor(input.unread / stride));
-    for (let i = 0, at = input.position + offset; i < count; i++, at += stride) {
+  private readCommonRecords({ kind, stride, offset }: Layout, wanted: number): void {
+    const { input } = this;
+    const most = Math.min(wanted, Math.floor(input.unread / stride));
+    const start = input.position + offset;
+    const count =
+      kind === "vertex"
+        ? this.readFloatVertices(start, stride, most)
+        : this.readTriangles(start, stride, most);
+    input.position += count * stride;
+    this.found += count;
+  }
+
+  private readFloatVertices(start: number, stride: number, count: number): number {
+    const { view, littleEndian, mesh } = this;
+    for (let i = 0, at = start; i < count; i++, at += stride) {
       const x = view.getFloat32(at, littleEndian);
       mesh.addVertex(x, view.getFloat32(at + 4, littleEndian), view.getFloat32(at + 8, littleEndian));
     }
-    input.position += count * stride;
     return count;
   }
 
   /** Stops at the first face that is not a sound triangle, and leaves it to `readRecord`. */
-  private readTriangles({ stride, offset }: Layout, wanted: number): number {
-    const { view, littleEndian, mesh, input, vertexCount } = this;
-    const most = Math.min(wanted, Math.floor(input.unread / stride));
+  private readTriangles(start: number, stride: number, most: number): number {
+    const { view, littleEndian, mesh, vertexCount } = this;
     let count = 0;
-    for (let at = input.position + offset; count < most && view.getUint8(at) === 3; count++, at += stride) {
+    for (let at = start; count < most && view.getUint8(at) === 3; count++, at += stride) {
       const a = view.getUint32(at + 1, littleEndian);
       const b = view.getUint32(at + 5, littleEndian);
       const c = view.getUint32(at + 9, littleEndian);
       if (a >= vertexCount || b >= vertexCount || c >= vertexCount) break;
       mesh.addTriangle(a, b, c);
     }
-    input.position += count * stride;
     return count;
   }
 

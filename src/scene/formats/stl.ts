@@ -46,12 +46,13 @@ async function readBinary(input: Input, mesh: MeshBuilder): Promise<void> {
 function readFacets(input: Input, mesh: MeshBuilder): number {
   const view = input.view();
   const count = Math.floor(input.unread / FACET_BYTES);
-  for (let i = 0, facet = input.position; i < count; i++, facet += FACET_BYTES) {
+  const start = input.position;
+  input.position += count * FACET_BYTES;
+  for (let i = 0, facet = start; i < count; i++, facet += FACET_BYTES) {
     for (let at = facet + VECTOR_BYTES; at < facet + 4 * VECTOR_BYTES; at += VECTOR_BYTES) {
       mesh.addVertex(view.getFloat32(at, true), view.getFloat32(at + 4, true), view.getFloat32(at + 8, true));
     }
   }
-  input.position += count * FACET_BYTES;
   return count;
 }
 
