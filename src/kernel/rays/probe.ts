@@ -33,6 +33,12 @@ export class Probe {
   /** All ones on each axis where the ray runs from high to low. */
   backward: v128;
 
+  /** Beyond these lengths, reciprocals leave the range of floats. Infinite padding then enters every box. */
+  @inline static canFollow(direction: v128): bool {
+    const length = Vec.x(Vec.largest(f32x4.abs(direction)));
+    return length > 1e-30 && length < 1e37;
+  }
+
   aim(origin: v128, direction: v128, padding: v128): void {
     const inverse = f32x4.div(f32x4.splat(1), direction);
     const sign = v128.and(direction, f32x4.splat(-0.0));

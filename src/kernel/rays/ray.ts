@@ -74,7 +74,11 @@ export class Ray {
   @inline launch(origin: v128, direction: v128, tMin: f32, tMax: f32, scene: Box, probe: Probe): void {
     const toLo = f32x4.abs(f32x4.sub(scene.lo, origin));
     const reach = Vec.x(Vec.largest(Vec.max(toLo, f32x4.abs(f32x4.sub(scene.hi, origin)))));
-    this.padding = reach * (tMin < 0 ? PADDING_BEHIND : PADDING);
+    this.padding = reach * PADDING;
+    if (tMin < 0) {
+      this.padding = Probe.canFollow(direction) ? reach * PADDING_BEHIND + f32.MIN_NORMAL_VALUE : Infinity;
+      tMin = max(tMin, -f32.MAX_VALUE);
+    }
     probe.aim(origin, direction, f32x4.splat(this.padding));
     this.intersector.aim(origin, direction, reach);
     this.start = f32x4.splat(tMin);

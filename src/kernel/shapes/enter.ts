@@ -30,13 +30,13 @@ export function enterShape(shape: Shape, ray: Ray, probe: Probe, stack: usize, a
  */
 function enterInstance(instance: Shape, ray: Ray, stack: usize, anyHit: bool): void {
   const toObject = changetype<Matrix>(instance.positions + MATRIX_BYTES);
-  const rounding = Vec.x(Vec.largest(instance.bounds.magnitude)) * ULP;
+  const rounding = Vec.x(Vec.largest(instance.bounds.magnitude)) * ULP + f32.MIN_VALUE;
   const probe = changetype<Probe>(Thread.instanceProbe);
-  probe.aim(
-    toObject.apply(ray.intersector.origin, 1),
-    toObject.apply(ray.intersector.direction, 0),
-    Vec.scale(toObject.gain, rounding + ray.padding),
-  );
+  const origin = toObject.apply(ray.intersector.origin, 1);
+  const direction = toObject.apply(ray.intersector.direction, 0);
+  if (Probe.canFollow(direction) && Vec.sum(f32x4.abs(origin)) < 1e37) {
+    probe.aim(origin, direction, Vec.scale(toObject.gain, rounding + ray.padding));
+  } else probe.aim(f32x4.splat(0), f32x4.splat(1), f32x4.splat(Infinity));
   ray.toWorld = instance.positions;
   ray.firstTriangle = instance.firstTriangle;
   enterShape(instance.piece(0), ray, probe, stack, anyHit);
