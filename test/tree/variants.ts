@@ -1,4 +1,5 @@
 /** Every kind of tree. A builder joins the tests by being in the table of builders. */
+import fc from "fast-check";
 import { type BuilderName, builders, type TreeOptions } from "../../src/tree/index.js";
 
 export interface Variant {
@@ -54,3 +55,36 @@ export const eagerVariants = variants.filter(
 export const flatVariants = variants.filter(({ options }) => !options.lazyRefinement);
 
 export const refiningVariants = variants.filter(({ options }) => options.lazyRefinement);
+
+/** Values at the ends of each option's range, and a few between. */
+const values: Record<string, unknown[]> = {
+  arity: [4, 8],
+  optimize: [true],
+  maxLeafSize: [1, 2, 7, 100],
+  bins: [2, 3, 256],
+  alpha: [0, 1e-3, 1],
+  duplicationBudget: [0, 1, 50],
+  searchRadius: [1, 256],
+  emptyBonus: [0, 1],
+  maxDepth: [0, 3, 20],
+  mailbox: [true],
+  lazyDepth: [0, 2],
+  lazyRefinement: [true],
+  traversalCost: [0, 0.1, 100],
+  intersectionCost: [0.01, 1e9],
+};
+
+/** Any builder, with any of its options changed. */
+export const anyVariant: fc.Arbitrary<Variant> = fc.constantFrom(...builderNames).chain((builder) => {
+  const taken = Object.entries(values).filter(([option]) => takes(builder, option));
+  const fields = taken.map(([option, choices]) => [
+    option,
+    fc.option(fc.constantFrom(...choices), { freq: 2 }),
+  ]);
+  return fc.record<Record<string, unknown>>(Object.fromEntries(fields)).map((drawn) => {
+    const clashes = (option: string) =>
+      typeof drawn.lazyDepth === "number" && ["arity", "optimize"].includes(option);
+    const kept = Object.entries(drawn).filter(([option, value]) => value !== null && !clashes(option));
+    return variant({ builder, ...Object.fromEntries(kept) });
+  });
+});
