@@ -50,11 +50,11 @@ export class Bins {
     this.origin = range.lo;
     this.scale = f32x4.div(f32x4.splat(f32(count) - 0.02), range.extent);
     this.count = count;
-    for (let index = 0; index < count; index++) {
-      Bins.empty(this.bin(0, index));
-      Bins.empty(this.bin(1, index));
-      Bins.empty(this.bin(2, index));
-    }
+    do {
+      Bins.empty(this.bin(0, --count));
+      Bins.empty(this.bin(1, count));
+      Bins.empty(this.bin(2, count));
+    } while (count > 0);
   }
 
   @inline private static empty(bin: Bin): void {
@@ -80,17 +80,37 @@ export class Bins {
     return Vec.get(this.origin, axis) + f32(plane) / Vec.get(this.scale, axis);
   }
 
+  /**
+   * Neighbours in a list tend to share a bin, where each would wait for the other's store. So the
+   * two halves of the list take turns, and each finds its next bins a step ahead.
+   */
   addByCentroid(first: Reference, end: Reference): void {
     const origin = this.origin;
     const scale = this.scale;
-    for (let reference = first; reference !== end; reference = reference.next) {
-      const lo = reference.lo;
-      const hi = reference.hi;
-      const offsets = Bins.offsets(f32x4.add(lo, hi), origin, scale);
-      Bins.add(this.binAt(0, i32x4.extract_lane(offsets, 0)), lo, hi);
-      Bins.add(this.binAt(1, i32x4.extract_lane(offsets, 1)), lo, hi);
-      Bins.add(this.binAt(2, i32x4.extract_lane(offsets, 2)), lo, hi);
-    }
+    const half = first.distanceTo(end) >> 1;
+    if (first.distanceTo(end) & 1)
+      this.addOne(end.plus(-1), Bins.offsets(end.plus(-1).centroid, origin, scale));
+    if (half === 0) return;
+    const middle = first.plus(half);
+    let offsets = Bins.offsets(first.centroid, origin, scale);
+    let otherOffsets = Bins.offsets(middle.centroid, origin, scale);
+    do {
+      const next = Bins.offsets(first.next.centroid, origin, scale);
+      const otherNext = Bins.offsets(first.plus(half).next.centroid, origin, scale);
+      this.addOne(first, offsets);
+      this.addOne(first.plus(half), otherOffsets);
+      offsets = next;
+      otherOffsets = otherNext;
+      first = first.next;
+    } while (first !== middle);
+  }
+
+  @inline private addOne(reference: Reference, offsets: v128): void {
+    const lo = reference.lo;
+    const hi = reference.hi;
+    Bins.add(this.binAt(0, i32x4.extract_lane(offsets, 0)), lo, hi);
+    Bins.add(this.binAt(1, i32x4.extract_lane(offsets, 1)), lo, hi);
+    Bins.add(this.binAt(2, i32x4.extract_lane(offsets, 2)), lo, hi);
   }
 
   @inline private static add(bin: Bin, lo: v128, hi: v128): void {
@@ -143,7 +163,8 @@ export class Bins {
     let bestCosts = Box.emptyLo;
     let bestPlanes = i32x4.splat(0);
     const end = direction < 0 ? 0 : this.count - 1;
-    for (let index = direction < 0 ? this.count - 1 : 0; index !== end; index += direction) {
+    let index = direction < 0 ? this.count - 1 : 0;
+    do {
       const x = this.bin(0, index);
       const y = this.bin(1, index);
       const z = this.bin(2, index);
@@ -169,13 +190,10 @@ export class Bins {
           costs,
           i32x4.gt_s(i32x4.add(counts, rightCounts), i32x4.splat(list.count + list.budget)),
         );
-      if (!spatial && settings.customCost) {
-        z.note = areas;
-        continue;
-      }
+      z.note = areas;
       bestPlanes = v128.bitselect(i32x4.splat(index + 1), bestPlanes, f32x4.lt(costs, bestCosts));
       bestCosts = Vec.min(bestCosts, costs);
-    }
+    } while ((index += direction) !== end);
     if (direction < 0) return;
 
     this.axis = Vec.largestAxis(f32x4.neg(bestCosts));

@@ -21,6 +21,9 @@ export class Child {
   @inline static isInterior(child: u32): bool {
     return (child & 3) === 0;
   }
+  @inline static isLeaf(child: u32): bool {
+    return (child & 1) !== 0;
+  }
   @inline static isPending(child: u32): bool {
     return (child & 2) !== 0;
   }
@@ -189,7 +192,8 @@ export class Interior {
    * the processor guesses the branch, and starts on the child while this node's boxes are still being tested.
    */
   @inline static predicted(node: u32, slot: usize, arity: i32): usize {
-    if (arity > 4 && slot > Interior.slot(node, 3, arity)) return Interior.among(Interior.slot(node, 4, arity), slot, 4);
+    if (arity > 4 && slot > Interior.slot(node, 3, arity))
+      return Interior.among(Interior.slot(node, 4, arity), slot, 4);
     return Interior.among(Interior.slot(node, 0, arity), slot, arity);
   }
   @inline private static among(first: usize, slot: usize, count: i32): usize {

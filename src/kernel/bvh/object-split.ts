@@ -54,7 +54,8 @@ function deal(
   let leftHi = Box.emptyHi;
   let rightLo = leftLo;
   let rightHi = leftHi;
-  for (let reference = first; reference !== end; reference = reference.next) {
+  let reference = first;
+  do {
     const lo = reference.lo;
     const hi = reference.hi;
     const centroid = f32x4.add(lo, hi);
@@ -66,11 +67,12 @@ function deal(
     rightLo = Vec.min(rightLo, ifRight);
     rightHi = Vec.max(rightHi, ifRight);
 
-    const step = i32x4.extract_lane(goesLeft, 0);
+    const step = i32x4.extract_lane(goesLeft, 0) & 1;
     select<Reference>(left, right, step).set(lo, hi);
-    left = left.plus(-step);
-    right = right.plus(1 + step);
-  }
+    left = left.plus(step);
+    right = right.next.plus(-step);
+    reference = reference.next;
+  } while (reference !== end);
   leftCentroids.set(leftLo, leftHi);
   rightCentroids.set(rightLo, rightHi);
 }
@@ -98,8 +100,8 @@ export class ObjectSplit {
   static find(list: ReferenceList): ObjectSplit {
     const split = changetype<ObjectSplit>(Thread.objectBins);
     const bins = split.bins;
-    // More bins than references would mostly be empty.
-    bins.reset(list.centroids, min(settings.bins, 2 + list.count / 2));
+    // A small node gains little from many bins, and most nodes are small.
+    bins.reset(list.centroids, min(settings.bins, 3 + (list.count >> 3)));
     split.deals = 0;
     if (list.count < 4 * CHUNK_REFERENCES) bins.addByCentroid(list.first, list.end);
     else split.binInChunks(list);

@@ -2,6 +2,7 @@ import { BOX_BYTES, Box } from "../geometry/box";
 import { INDEX_GUARD } from "../geometry/triangle";
 import { Vec } from "../geometry/vec";
 import { Shape } from "../shapes/shape";
+import { Thread } from "../system/layout";
 import { Heap } from "../system/store";
 import { Team } from "../system/team";
 
@@ -16,6 +17,9 @@ export class Reference extends Box {
   }
   @inline get next(): Reference {
     return this.plus(1);
+  }
+  @inline distanceTo(other: Reference): i32 {
+    return i32((changetype<usize>(other) - changetype<usize>(this)) >> 5);
   }
   @inline plus(count: i32): Reference {
     return changetype<Reference>(changetype<usize>(this) + (usize(count) << 5));
@@ -39,6 +43,8 @@ export class ReferenceList {
   depth: i32;
   /** The references that spatial splits may still add below this node. */
   budget: i32;
+  /** Whether `preload` has run on it, or on a list that it came from. */
+  preloaded: bool;
   /** Where a splitter leaves its two halves. */
   left: ReferenceList;
   right: ReferenceList;
@@ -53,6 +59,7 @@ export class ReferenceList {
     list.shape = shape;
     list.count = shape.count;
     list.depth = list.budget = 0;
+    list.preloaded = shape.holdsShapes;
     const chunks = list.chunkCount;
     list.left = ReferenceList.at(Heap.array(chunks, 2 * u32(BOX_BYTES)));
     Team.forEach(referToChunk, list.address, chunks);
@@ -74,6 +81,7 @@ export class ReferenceList {
     list.count = count;
     list.depth = this.depth + 1;
     list.budget = 0;
+    list.preloaded = this.preloaded;
     return list;
   }
 
@@ -108,6 +116,18 @@ export class ReferenceList {
   }
   @inline free(): void {
     Heap.free(this.address);
+  }
+
+  /** Reads the triangles into the cache. Here the misses overlap, and in one leaf after another they would not. */
+  preload(): void {
+    const shape = this.shape;
+    const end = this.end;
+    let bits = 0;
+    for (let reference = this.first; reference !== end; reference = reference.next) {
+      bits ^= shape.cornersOf(reference.index).touch();
+    }
+    store<i32>(Thread.temporary, bits);
+    this.preloaded = true;
   }
 
   /** Sets both boxes from the references. */

@@ -17,6 +17,7 @@ export type Splitter = (list: ReferenceList) => bool;
 
 /** From this depth on, nodes are halved, so that no scene gives a tree too deep to traverse. */
 const HALVING_DEPTH = 128;
+const PRELOAD_REFERENCES = 256;
 
 export function useTopDown(splitter: Splitter): void {
   settings.build = buildTopDown.index;
@@ -39,16 +40,22 @@ function step(list: ReferenceList): u32 {
   return node.word;
 }
 
+/** Takes the step for the node in `slot`, if it is pending, and returns the node. */
+export function buildPending(slot: usize): u32 {
+  const child = load<u32>(slot);
+  if (!Child.isPending(child)) return child;
+  const list = ReferenceList.at(Child.address(child));
+  if (!list.preloaded && list.count <= PRELOAD_REFERENCES) list.preload();
+  const built = step(list);
+  store<u32>(slot, built);
+  list.free();
+  return built;
+}
+
 /** Builds what is pending in `levels` levels, from the node in `slot` down. */
 export function growBvh(slot: usize, levels: i32): void {
   if (levels === 0) return;
-  let child = load<u32>(slot);
-  if (Child.isPending(child)) {
-    const list = ReferenceList.at(Child.address(child));
-    child = step(list);
-    store<u32>(slot, child);
-    list.free();
-  }
+  const child = buildPending(slot);
   if (!Child.isInterior(child)) return;
 
   const node = BinaryNode.of(child);
@@ -72,7 +79,9 @@ function buildTopDown(shape: Shape): void {
   const list = ReferenceList.of(shape);
   list.budget = i32(min<f64>(f64(settings.duplicationBudget) * shape.count, f64(1 << 26)));
   store<u32>(shape.rootSlot, Child.pending(list.address));
-  Team.spawn(growBvh, shape.rootSlot, settings.lazyDepth);
+  // Widening builds pending nodes as it meets them, while they are in the cache.
+  const widensAtOnce = settings.arity > 2 && !settings.optimize && !settings.customCost;
+  if (!widensAtOnce) Team.spawn(growBvh, shape.rootSlot, settings.lazyDepth);
   // The host runs the tasks of a build that calls it, and then `finishScene`.
   if (settings.customCost) return;
   Team.finish();

@@ -69,7 +69,10 @@ export class BvhWalk {
           const first = ctz(entered);
           slot = Interior.slot(node, first, arity);
           entered &= entered - 1;
-          if (!entered) { slot = Interior.predicted(node, slot, arity); continue; }
+          if (!entered) {
+            slot = Interior.predicted(node, slot, arity);
+            continue;
+          }
 
           // Keep the nearest child in hand, and sort the others onto the stack.
           let nearest = Entry.of(node, first, ray, arity);

@@ -5,8 +5,10 @@ import { Thread } from "../system/layout";
 import { Heap } from "../system/store";
 import { Team } from "../system/team";
 import { BinaryNode, Child, WideNode } from "./node";
+import { ReferenceList } from "./reference";
+import { buildPending } from "./top-down";
 
-/** Subtrees this near the root become tasks. */
+/** Built subtrees this near the root become tasks. */
 const SHARED_LEVELS = 4;
 
 /** A child of the wide node in the making. */
@@ -17,13 +19,17 @@ class Candidate extends Box {
   priority: f32;
 
   @inline static number(index: i32): Candidate {
-    return changetype<Candidate>(Thread.temporary + 48 * index);
+    return changetype<Candidate>(Thread.wideChildren + 48 * index);
+  }
+
+  @inline get slot(): usize {
+    return changetype<usize>(this) + offsetof<Candidate>("child");
   }
 
   @inline take(node: BinaryNode, side: i32): void {
     node.getBounds(side, this);
     this.child = load<u32>(node.slot(side));
-    this.priority = Child.isInterior(this.child) ? this.area : -1;
+    this.priority = Child.isLeaf(this.child) ? -1 : this.area;
   }
 }
 
@@ -36,14 +42,15 @@ function open(index: i32, count: i32): void {
 }
 
 export function widen(slot: usize, depth: i32): void {
-  const root = load<u32>(slot);
-  if (!Child.isInterior(root)) return;
+  const root = buildPending(slot);
+  if (Child.isLeaf(root)) return;
 
   // Rays enter the largest child most often, so opening it saves the most visits.
   Candidate.number(0).child = root;
   let count = 1;
   for (let largest = 0; largest >= 0 && count < settings.arity; largest = largestInterior(count)) {
-    open(largest, count++);
+    if (Child.isLeaf(buildPending(Candidate.number(largest).slot))) Candidate.number(largest).priority = -1;
+    else open(largest, count++);
   }
 
   const node = WideNode.create(count);
@@ -53,7 +60,12 @@ export function widen(slot: usize, depth: i32): void {
   }
   store<u32>(slot, node.word);
   for (let index = 0; index < count; index++) {
-    if (depth < SHARED_LEVELS) Team.spawn(widen, node.slot(index, 8), depth + 1);
+    const child = load<u32>(node.slot(index, 8));
+    if (Child.isLeaf(child)) continue;
+    const isLarge = Child.isPending(child)
+      ? Team.shares(ReferenceList.at(Child.address(child)).count)
+      : depth < SHARED_LEVELS;
+    if (isLarge) Team.spawn(widen, node.slot(index, 8), depth + 1);
     else widen(node.slot(index, 8), depth + 1);
   }
 }

@@ -31,6 +31,10 @@ export class Corners {
     v128.store(changetype<usize>(this), b, 12);
     Vec.store(changetype<usize>(this) + 24, c);
   }
+  /** Reads both ends, which may lie in two cache lines. */
+  @inline touch(): i32 {
+    return load<i32>(changetype<usize>(this)) ^ load<i32>(changetype<usize>(this), 32);
+  }
   @inline bound(box: Box): void {
     const a = this.a;
     const b = this.b;

@@ -42,6 +42,9 @@ export class Thread {
   @inline static get instanceProbe(): usize {
     return scratch + 1024;
   }
+  @inline static get wideChildren(): usize {
+    return scratch + 1536;
+  }
   /** 2 KiB for the temporary structs of a function that calls nothing else that uses them. */
   @inline static get temporary(): usize {
     return scratch + 2048;

@@ -235,16 +235,21 @@ export class Heap {
   }
 }
 
+/** Loops may read a little past a list. */
+function heapEnd(): usize {
+  return (usize(memory.size()) << 16) - 128;
+}
+
 /** Empties the store for a new tree. */
 export function resetStore(): void {
   memory.fill(STORE, 0, ARENA - STORE);
   Store.shared.arenaTop = ARENA;
-  Store.shared.heapLowest = Store.shared.heapBottom = usize(memory.size()) << 16;
+  Store.shared.heapLowest = Store.shared.heapBottom = heapEnd();
 }
 
 /** Frees the whole heap, once nothing is pending. */
 export function dropHeap(): void {
-  Store.shared.heapBottom = usize(memory.size()) << 16;
+  Store.shared.heapBottom = heapEnd();
   Store.shared.firstFree = 0;
   for (let thread = 0; thread < MAX_THREADS; thread++) {
     memory.fill(ALLOTMENTS + ALLOTMENT_BYTES * thread + 16, 0, ALLOTMENT_BYTES - 16);
