@@ -15,7 +15,7 @@ import {
   upwardText,
   wrap,
 } from "./drawing.js";
-import { formatNumber, formatShare } from "./format.js";
+import { formatNumber, formatShare, formatSigned } from "./format.js";
 
 const BAR_WIDTH = 13;
 const TICK_LENGTH = 4;
@@ -23,7 +23,7 @@ const tickStyle = { ...textStyles.label, size: 11 };
 const outline = { stroke: theme.muted, strokeWidth: 0.6 };
 
 function formatLevel(scale: ColorScale, value: number): string {
-  return `${scale.signed && value > 0 ? "+" : ""}${formatNumber(value)}`;
+  return scale.signed ? formatSigned(value) : formatNumber(value);
 }
 
 function cssColor(pixel: number): string {

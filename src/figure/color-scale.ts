@@ -35,10 +35,16 @@ export interface ColorOptions {
 }
 
 export const colorOptions = z.strictObject({
-  scale: z.enum(["linear", "log"]).optional(),
-  scheme: z.enum(Object.keys(schemes) as Scheme[]).optional(),
-  min: z.number().min(0).optional(),
-  max: z.union([z.number().positive(), z.literal("p99")], 'Expected a positive number or "p99"').optional(),
+  scale: z.enum(["linear", "log"]).optional().describe("how values map to colours: linear by default"),
+  scheme: z
+    .enum(Object.keys(schemes) as Scheme[])
+    .optional()
+    .describe("the colours: inferno by default"),
+  min: z.number().min(0).optional().describe("the bottom of the colour bar"),
+  max: z
+    .union([z.number().positive(), z.literal("p99")], 'Expected a positive number or "p99"')
+    .optional()
+    .describe("the top of the colour bar: a number, or p99 for the 99th percentile"),
 });
 
 /** A number for each pixel. Fields with one label are compared, and share a scale. NaN is no value. */

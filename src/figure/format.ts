@@ -18,6 +18,10 @@ export function formatNumber(value: number, digits = 3): string {
   return isWhole ? format(",.0f")(value) : grouped(Number(value.toPrecision(digits)));
 }
 
+export function formatSigned(value: number): string {
+  return `${value > 0 ? "+" : ""}${formatNumber(value)}`;
+}
+
 /** A short label for an axis. Small values get an exponent, as "5m" on an axis of milliseconds would mislead. */
 export function formatTick(value: number, largest: number = Math.abs(value)): string {
   return largest >= 1e4 && Math.abs(value) >= 1e3 ? compact(value) : formatNumber(value, 6);
@@ -25,7 +29,7 @@ export function formatTick(value: number, largest: number = Math.abs(value)): st
 
 /** A measurement in three digits, for a bar or a cell. */
 export function formatMeasure(value: number): string {
-  return formatTick(Number(value.toPrecision(3)));
+  return Math.abs(value) < 1e4 ? formatNumber(value) : formatTick(Number(value.toPrecision(3)));
 }
 
 /** A share of a whole. One that is not quite none or all is never rounded to look so. */

@@ -4,9 +4,10 @@ import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
 import { type Counter, counterNames } from "../trace/counters.js";
 import type { Frame } from "../trace/render.js";
-import { type ColorOptions, colorOptions } from "./color-scale.js";
+import type { Trace } from "../trace/result.js";
+import { type ColorOptions, colorOptions, type Field, packColor } from "./color-scale.js";
 import type { Figure } from "./figure.js";
-import { formatNumber } from "./format.js";
+import { formatNumber, formatSigned } from "./format.js";
 import { perRayLabelOf } from "./labels.js";
 import { pictureFigure } from "./layout.js";
 import type { Picture } from "./picture.js";
@@ -31,13 +32,18 @@ export interface DifferenceOptions extends Omit<HeatmapOptions, "scheme" | "min"
 }
 
 export const panelOptions = z.strictObject({
-  title: z.string().optional(),
-  note: z.string().optional(),
-  panelWidth: z.number().min(16).max(4096).optional(),
+  title: z.string().optional().describe("a heading above the picture"),
+  note: z.string().optional().describe("small print under the picture"),
+  panelWidth: z
+    .number()
+    .min(16)
+    .max(4096)
+    .optional()
+    .describe("the width to show the picture at, in CSS pixels"),
 });
 
 export const heatmapOptions = z.strictObject({
-  counter: z.enum(counterNames).default("tests"),
+  counter: z.enum(counterNames).default("tests").describe("what to colour by"),
   ...colorOptions.shape,
   ...panelOptions.shape,
 });
@@ -55,35 +61,64 @@ export function checkFrame(value: unknown, owner: string): void {
   if (!isFrame(value)) throw wrongInput(owner, "a frame, as render(tree) gives", value);
 }
 
-/** The mean is over the pixels that had a ray, and every ray makes a test. */
-function summarize(
-  values: ArrayLike<number>,
-  { tests }: Frame,
-): { mean: number; least: number; most: number } {
-  let [sum, rays, least, most] = [0, 0, Infinity, -Infinity];
+/** A pixel of a path-traced frame holds the sum of its path's rays. */
+export function unitOf(traces: readonly Trace[]): "ray" | "path" {
+  return traces.some((traced) => (traced as Frame).kind === "path") ? "path" : "ray";
+}
+
+const noRay = { label: "no ray", color: "#9db0bb" };
+
+/** A counter for each pixel, and NaN where there was no ray, as there is no bounce from the sky. */
+function valuesOf(frame: Frame, counter: Counter): ArrayLike<number> {
+  // Every ray makes a test.
+  const { tests } = frame;
+  return tests.includes(0)
+    ? new Float64Array(frame[counter]).map((value, pixel) => (tests[pixel] > 0 ? value : NaN))
+    : frame[counter];
+}
+
+interface Summary {
+  mean: number;
+  least: number;
+  most: number;
+}
+
+/** `describe` writes the note, from the pixels that have a value. */
+function fieldPicture(
+  { width, height }: Frame,
+  field: Field,
+  describe: (summary: Summary) => string,
+): Picture {
+  const { values } = field;
+  let [sum, count, least, most] = [0, 0, Infinity, -Infinity];
   for (let pixel = 0; pixel < values.length; pixel++) {
-    sum += values[pixel];
-    if (tests[pixel] > 0) rays++;
-    least = Math.min(least, values[pixel]);
-    most = Math.max(most, values[pixel]);
+    const value = values[pixel];
+    if (Number.isNaN(value)) continue;
+    sum += value;
+    count++;
+    if (value < least) least = value;
+    if (value > most) most = value;
   }
-  return { mean: sum / Math.max(1, rays), least, most };
+  const picture = {
+    width,
+    height,
+    field,
+    note: count > 0 ? describe({ mean: sum / count, least, most }) : "",
+  };
+  if (count === values.length) return picture;
+  return { ...picture, colors: new Int32Array(values.length).fill(packColor(noRay.color)), legend: [noRay] };
 }
 
 /** Colours each pixel of a frame by one of its ray's counters. */
 export function heatmap(frame: Frame, options: HeatmapOptions = {}): Figure {
   checkFrame(frame, "heatmap");
   const { counter, title, note, panelWidth, ...colors } = parseOptions(heatmapOptions, options, "heatmap");
-  const values = frame[counter];
-  const { mean, most } = summarize(values, frame);
-  const picture: Picture = {
-    width: frame.width,
-    height: frame.height,
-    field: { label: perRayLabelOf(counter), values, options: colors },
-    title,
-    note: note ?? `mean ${formatNumber(mean)}, max ${formatNumber(most)}`,
-  };
-  return pictureFigure(picture, { panelWidth });
+  const picture = fieldPicture(
+    frame,
+    { label: perRayLabelOf(counter, unitOf([frame])), values: valuesOf(frame, counter), options: colors },
+    ({ mean, most }) => `mean ${formatNumber(mean)}, max ${formatNumber(most)}`,
+  );
+  return pictureFigure({ ...picture, title, note: note ?? picture.note }, { panelWidth });
 }
 
 /** `after` minus `before`, pixel by pixel: blue where `after` is cheaper, red where it is dearer. */
@@ -97,17 +132,16 @@ export function difference(before: Frame, after: Frame, options: DifferenceOptio
       `difference needs frames of one size, not ${width} x ${height} and ${after.width} x ${after.height}.`,
     );
   }
-  const values = Float64Array.from(after[counter]);
-  const subtracted = before[counter];
-  for (let pixel = 0; pixel < values.length; pixel++) values[pixel] -= subtracted[pixel];
+  const subtracted = valuesOf(before, counter);
+  const values = new Float64Array(valuesOf(after, counter)).map((value, pixel) => value - subtracted[pixel]);
 
-  const { mean, least, most } = summarize(values, after);
-  const [meanText, from, to] = [mean, least, most].map(
-    (value) => (value > 0 ? "+" : "") + formatNumber(value),
-  );
-  const quantity = perRayLabelOf(counter);
+  const quantity = perRayLabelOf(counter, unitOf([before, after]));
   const label = names ? `${quantity}: ${names[1]} − ${names[0]}` : `Change in ${quantity.toLowerCase()}`;
-  const field = { label, values, signed: true, options: colors };
-  const picture = { width, height, field, title, note: note ?? `mean ${meanText}, from ${from} to ${to}` };
-  return pictureFigure(picture, { panelWidth });
+  const picture = fieldPicture(
+    after,
+    { label, values, signed: true, options: colors },
+    ({ mean, least, most }) =>
+      `mean ${formatSigned(mean)}, from ${formatSigned(least)} to ${formatSigned(most)}`,
+  );
+  return pictureFigure({ ...picture, title, note: note ?? picture.note }, { panelWidth });
 }

@@ -15,6 +15,8 @@ const labels: Record<string, readonly [name: string, unit?: string]> = {
   height: ["Frame height", "pixels"],
   rays: ["Ray set"],
   raySeed: ["Ray seed"],
+  radius: ["Occlusion radius", "scene units"],
+  bounces: ["Bounces", "per path"],
   rayCount: ["Rays cast", "count"],
   query: ["Query"],
   earlyExit: ["Early exit"],
@@ -43,6 +45,7 @@ const labels: Record<string, readonly [name: string, unit?: string]> = {
 
   // The tree
   nodes: ["Nodes", "count"],
+  size: ["Leaf size", "triangles"],
   leaves: ["Leaves", "count"],
   pendingNodes: ["Pending nodes", "count"],
   references: ["Triangle references", "count"],
@@ -55,7 +58,7 @@ const labels: Record<string, readonly [name: string, unit?: string]> = {
   sah: ["SAH cost", "expected steps per ray"],
   epo: ["End-point overlap, EPO", "expected steps per ray"],
   lcv: ["Leaf count variability, LCV", "leaves"],
-  overlap: ["Sibling overlap", "root areas"],
+  siblingOverlap: ["Sibling overlap", "root areas"],
 
   // The rays
   hits: ["Rays that hit", "count"],
@@ -97,6 +100,6 @@ export function labelOf(column: string): string {
 }
 
 /** "Box tests per ray" for `boxTests`. A table holds a counter's total; a frame holds it for each ray. */
-export function perRayLabelOf(counter: string): string {
-  return `${labels[counter][0]} per ray`;
+export function perRayLabelOf(counter: string, unit: "ray" | "path" = "ray"): string {
+  return `${labels[counter][0]} per ${unit}`;
 }

@@ -30,7 +30,7 @@ function tickDefaults(scale: Scale): ScaleOptions {
   if (!isQuantitative(scale)) return {};
   const ends = domainOf<number>(scale).map(Math.abs);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
-  const tickFormat = (value: number): string => formatTick(value, scale.type === "log" ? value : most);
+  const tickFormat = (value: number): string => formatTick(value, most);
   const isPositive = domainOf<number>(scale).every((end) => end > 0);
   if (scale.type !== "log" || scale.base !== 10 || !isPositive || most / least < 8) return { tickFormat };
   if (most / least < 300) {

@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname } from "node:path";
-import { messageOf, RaycostError } from "../runtime/errors.js";
+import { extname } from "node:path";
+import { RaycostError } from "../runtime/errors.js";
+import { writeWhole } from "../runtime/files.js";
 
 /** Writes the format that the path's extension names, and makes its folder. */
 export function saveByExtension(path: string, formats: Record<string, () => string | Uint8Array>): void {
@@ -10,11 +10,5 @@ export function saveByExtension(path: string, formats: Record<string, () => stri
       `Cannot save "${path}": the name must end in ${Object.keys(formats).join(" or ")}.`,
     );
   }
-  const content = make();
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-  } catch (error) {
-    throw new RaycostError(`Cannot save "${path}": ${messageOf(error)}`, { cause: error });
-  }
+  writeWhole(path, make());
 }

@@ -1,14 +1,13 @@
-/** Tables to read, as HTML for a notebook and as plain text for a terminal. */
+/** Chooses the rows and columns of a table to read, and formats their values. */
 import { inspect } from "node:util";
 import { range } from "d3-array";
 import { format } from "d3-format";
-import { escape as escapeHtml } from "html-escaper";
 import { z } from "zod";
+import { raySettingColumns } from "../experiment/columns.js";
 import { parseOptions } from "../runtime/options.js";
-import type { MimeBundle } from "./figure.js";
 import { formatNumber, formatValue, oneLine } from "./format.js";
 import { checkColumns, isKeyed, isMissing, type Records, type Rows, readRecords } from "./records.js";
-import { saveByExtension } from "./save.js";
+import { type TextColumn, TextTable } from "./text-table.js";
 
 export interface TableOptions {
   /** The columns to show, in order: their names, or an object from each name to its heading. */
@@ -29,73 +28,6 @@ const tableOptions = z.strictObject({
   fold: z.boolean().optional(),
   title: z.string().optional(),
 });
-
-export interface TextColumn {
-  readonly heading: string;
-  readonly cells: readonly string[];
-  readonly align: "left" | "right";
-}
-
-/** A formatted table. It sets no colours, so it takes those of the page's theme. */
-export class TextTable {
-  constructor(
-    private readonly columns: readonly TextColumn[],
-    private readonly notes: readonly string[],
-    private readonly title?: string,
-  ) {}
-
-  html(): string {
-    const cell = (tag: string, { align }: TextColumn, content: string): string =>
-      `<${tag} style="text-align:${align}">${escapeHtml(content)}</${tag}>`;
-    const head = this.columns.map((column) => cell("th", column, column.heading)).join("");
-    const body = (this.columns[0]?.cells ?? []).map(
-      (_, row) => `<tr>${this.columns.map((column) => cell("td", column, column.cells[row])).join("")}</tr>`,
-    );
-    return [
-      // The classes keep MathJax from reading a name with dollar signs as a formula.
-      '<div class="raycost-table tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',
-      ...(this.title ? [`<p><strong>${escapeHtml(this.title)}</strong></p>`] : []),
-      `<table style="margin-left:0;table-layout:auto"><thead><tr>${head}</tr></thead><tbody>`,
-      ...body,
-      "</tbody></table>",
-      ...this.notes.map((note) => `<p><small>${escapeHtml(note)}</small></p>`),
-      "</div>",
-    ].join("\n");
-  }
-
-  text(): string {
-    const padded = this.columns.map(({ heading, cells, align }) => {
-      const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), heading.length);
-      const lines = [heading, "─".repeat(width), ...cells];
-      return lines.map((line) => (align === "right" ? line.padStart(width) : line.padEnd(width)));
-    });
-    const lines = (padded[0] ?? []).map((_, line) =>
-      padded
-        .map((column) => column[line])
-        .join("  ")
-        .trimEnd(),
-    );
-    return [...(this.title ? [this.title] : []), ...lines, ...this.notes].join("\n");
-  }
-
-  /** Writes an `.html` fragment or a `.txt` file. */
-  save(path: string): void {
-    saveByExtension(path, {
-      ".html": () => `<meta charset="utf-8">\n${this.html()}\n`,
-      ".txt": () => `${this.text()}\n`,
-    });
-  }
-
-  bundle(): MimeBundle {
-    return { "text/html": this.html(), "text/plain": this.text() };
-  }
-
-  toString(): string {
-    return this.text();
-  }
-}
-
-Object.defineProperty(TextTable.prototype, inspect.custom, { value: TextTable.prototype.toString });
 
 function formatCell(value: unknown, digits: number): string {
   if (isMissing(value)) return "–";
@@ -134,12 +66,27 @@ function isConstant(records: Records, column: string): boolean {
   return true;
 }
 
+const mainResults =
+  `nodes duplication bytes sah epo lcv siblingOverlap testsPerRay p99Tests maxTests buildMs traceMs
+  error`.split(/\s+/);
+
+/** A sweep has some seventy columns. These are its settings, its main results and any that were added to it. */
+function sweepSummary(columns: readonly string[]): string[] | null {
+  if (!columns.includes("order") || !columns.includes("rayHash")) return null;
+  const lastSetting = Math.max(...raySettingColumns.map((name) => columns.indexOf(name)));
+  const lastOfOurs = columns.indexOf("order");
+  return columns.filter((name, at) =>
+    at <= lastSetting ? !/^rotation[XYZ]$/.test(name) : mainResults.includes(name) || at > lastOfOurs,
+  );
+}
+
 /** Formats an Arrow table, a list of objects, or one object such as `tree.stats()`. */
 export function table(rows: Rows | object, options: TableOptions = {}): TextTable {
   const { columns, maxRows, digits, fold, title } = parseOptions(tableOptions, options, "table");
   const isOneObject = isKeyed(rows);
   const records = readRecords(isOneObject ? [rows] : rows, "table");
-  const chosen = columns ?? records.columns;
+  const summary = columns || fold === false || records.length < 2 ? null : sweepSummary(records.columns);
+  const chosen = columns ?? summary ?? records.columns;
   let headings = Array.isArray(chosen) ? chosen.map((name) => [name, name]) : Object.entries(chosen);
   if (records.length > 0)
     checkColumns(
@@ -175,6 +122,11 @@ export function table(rows: Rows | object, options: TableOptions = {}): TextTabl
       .filter(([name]) => !isMissing(records.get(0, name)))
       .map(([name, heading]) => `${oneLine(heading)} ${formatCell(records.get(0, name), digits)}`);
     if (facts.length > 0) notes.push(`In every row: ${facts.join("; ")}.`);
+  }
+  if (summary) {
+    notes.push(
+      `${records.columns.length - summary.length} more columns: name them in "columns", or set fold: false.`,
+    );
   }
   const formatted = headings.map(([name, heading]) =>
     formatColumn(

@@ -1,4 +1,5 @@
 /** How cost is spread over rays. A mean hides the few dear rays that a whole frame may wait for. */
+import { isUint32Array } from "node:util/types";
 import type { Markish } from "@observablehq/plot";
 import { max, sort } from "d3-array";
 import { z } from "zod";
@@ -6,13 +7,13 @@ import type { Rows } from "../../experiment/rows.js";
 import { RaycostError } from "../../runtime/errors.js";
 import { parseOptions } from "../../runtime/options.js";
 import type { Counter } from "../../trace/counters.js";
-import type { Frame } from "../../trace/render.js";
+import type { Trace } from "../../trace/result.js";
 import type { Figure } from "../figure.js";
 import { formatNumber } from "../format.js";
-import { checkFrame, heatmapOptions, isFrame } from "../heatmap.js";
+import { heatmapOptions, unitOf } from "../heatmap.js";
 import { perRayLabelOf } from "../labels.js";
 import { Plot } from "../plot-library.js";
-import { isKeyed } from "../records.js";
+import { isKeyed, wrongInput } from "../records.js";
 import { mapFrames } from "./frames.js";
 import {
   FIRST_COLOR,
@@ -46,7 +47,11 @@ export interface Step {
   readonly percent: number;
 }
 
-export function sharesOf(frame: Frame, counter: Counter): Shares {
+function isTrace(value: unknown): value is Trace {
+  return isUint32Array((value as Partial<Trace> | null)?.tests);
+}
+
+export function sharesOf(frame: Trace, counter: Counter): Shares {
   const counts = new Map<number, number>();
   let rays = 0;
   for (const [pixel, cost] of frame[counter].entries()) {
@@ -74,20 +79,22 @@ export function tailSteps(shares: Shares): Step[] {
 interface Series {
   readonly shares: readonly (readonly [name: string, shares: Shares])[];
   readonly label: string | null;
+  readonly unit: "ray" | "path";
   readonly leftOut?: string;
 }
 
 async function gather(source: unknown, counter: Counter, { where }: SweepFigureOptions): Promise<Series> {
-  const frames = isFrame(source) ? { "": source } : source;
+  const frames = isTrace(source) ? { "": source } : source;
   if (isKeyed(frames)) {
     if (where) throw new RaycostError('The distributionPlot option "where" is for a table, not for frames.');
     const shares = Object.entries(frames).map(([name, frame]) => {
-      checkFrame(frame, "distributionPlot");
-      return [name, sharesOf(frame as Frame, counter)] as const;
+      if (!isTrace(frame))
+        throw wrongInput("distributionPlot", "a sweep's table, or what render or trace gives", frame);
+      return [name, sharesOf(frame, counter)] as const;
     });
-    return { shares, label: null };
+    return { shares, label: null, unit: unitOf(Object.values(frames) as Trace[]) };
   }
-  if (Array.isArray(source) && source.some(isFrame)) {
+  if (Array.isArray(source) && source.some(isTrace)) {
     throw new RaycostError(
       "distributionPlot needs a name for each frame, as in { binned: first, sbvh: second }.",
     );
@@ -104,16 +111,17 @@ async function gather(source: unknown, counter: Counter, { where }: SweepFigureO
     24,
     (frame, run) => [series?.nameOf(run) ?? "", sharesOf(frame, counter)] as const,
   );
-  return { shares, label: series?.scale.label ?? null, leftOut };
+  const unit = runs.some((run) => run.rays === "path") ? "path" : "ray";
+  return { shares, label: series?.scale.label ?? null, unit, leftOut };
 }
 
 /** The distribution of cost over the rays of a frame, of several frames by name, or of each row of a sweep. */
 export async function distributionPlot(
-  source: Rows | Frame | Readonly<Record<string, Frame>>,
+  source: Rows | Trace | Readonly<Record<string, Trace>>,
   options: DistributionPlotOptions = {},
 ): Promise<Figure> {
   const { counter, kind, ...given } = parseOptions(distributionOptions, options, "distributionPlot");
-  const { shares, label, leftOut } = await gather(source, counter, given);
+  const { shares, label, unit, leftOut } = await gather(source, counter, given);
   const highest = max(shares, ([, each]) => max(each.keys())) ?? 0;
   // An even width, since a binary tree tests boxes in pairs.
   const binWidth = highest <= 40 ? 1 : 2 * Math.ceil(highest / 160);
@@ -130,13 +138,14 @@ export async function distributionPlot(
       : Plot.areaY(steps, { ...shared, y1: 0, y2: "percent", fill: color, fillOpacity: 0.12 }),
     Plot.line(steps, { ...shared, y: "percent", stroke: color, strokeWidth: 1.6 }),
   ];
+  const counted = unit === "path" ? "Paths" : "Rays";
   const y =
     kind === "tail"
-      ? ({ type: "log", label: "Rays that cost at least this much (%)" } as const)
-      : { nice: true, label: `Rays in each bin of ${formatNumber(binWidth)} (%)` };
+      ? ({ type: "log", label: `${counted} that cost at least this much (%)` } as const)
+      : { nice: true, label: `${counted} in each bin of ${formatNumber(binWidth)} (%)` };
   const names = isNamed ? { domain: shares.map(([name]) => name), label } : undefined;
   return finishPlot(
-    { x: { label: perRayLabelOf(counter) }, y, color: seriesColors(names), marks },
+    { x: { label: perRayLabelOf(counter, unit) }, y, color: seriesColors(names), marks },
     given,
     leftOut,
   );

@@ -22,7 +22,9 @@ export interface LabelOptions<Datum> extends Place {
   /** A rule's value on the colour scale. */
   colorOf?(datum: Datum): string;
   /** Points with one key are joined by a line. */
-  lineOf?(datum: Datum): string;
+  lineOf?(datum: Datum): unknown;
+  /** Whether lines go across and then up or down, as a staircase does. */
+  isStepped?: boolean;
   /** Whether to leave out a name that would cover another. */
   mayOmit?: boolean;
 }
@@ -71,15 +73,19 @@ function candidates([x, y]: number[], width: number, isRule: boolean, frame: Dim
 
 /** Names points and rules. Earlier data get the better places. */
 export function pointLabels<Datum>(data: readonly Datum[], options: LabelOptions<Datum>): Markish {
-  const { nameOf, isRule = () => false, colorOf, lineOf, mayOmit, ...place } = options;
+  const { nameOf, isRule = () => false, colorOf, lineOf, isStepped, mayOmit, ...place } = options;
   const render: RenderFunction = (index, scales, values, frame, context, next) => {
     const [xs, ys] = [Array.from<number>(values.x ?? []), Array.from<number>(values.y ?? [])];
     const points = [...index].filter((at) => !isRule(data[at]));
     const rules = [...index].filter((at) => isRule(data[at]));
     const lines = lineOf ? groups(points, (at) => lineOf(data[at])) : [];
+    const link = (a: number, b: number): Box[] => {
+      const corner = [xs[b], ys[isStepped ? a : b]];
+      return [...along([xs[a], ys[a]], corner), ...along(corner, [xs[b], ys[b]])];
+    };
     const taken: Box[] = [
       ...points.map((at) => ({ x: xs[at], y: ys[at], width: 10, height: 10, price: prices.point })),
-      ...lines.flatMap(([, line]) => pairs(line, (a, b) => along([xs[a], ys[a]], [xs[b], ys[b]])).flat()),
+      ...lines.flatMap(([, line]) => pairs(line, link).flat()),
       ...rules.flatMap((at) => along([0, ys[at]], [frame.width, ys[at]])),
     ];
     const priceOf = (box: Box): number => sum(taken, (other) => (overlap(box, other) ? other.price : 0));

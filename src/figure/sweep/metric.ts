@@ -1,12 +1,12 @@
 /** A metric against one axis of a sweep. */
-import type { ScaleOptions } from "@observablehq/plot";
+import type { Markish, RuleXOptions, ScaleOptions } from "@observablehq/plot";
 import { median, min, sort } from "d3-array";
 import { z } from "zod";
 import type { Rows } from "../../experiment/rows.js";
 import { parseOptions } from "../../runtime/options.js";
 import { theme } from "../drawing.js";
 import type { Figure } from "../figure.js";
-import { formatMeasure, formatTick } from "../format.js";
+import { formatMeasure } from "../format.js";
 import { labelOf } from "../labels.js";
 import type { PlotOptions } from "../plot.js";
 import { Plot } from "../plot-library.js";
@@ -73,11 +73,25 @@ function axisScale(values: readonly number[]): ScaleOptions {
   const areApart = places.every((place, at) => at === 0 || place - places[at - 1] >= span / 14);
   const areRound = distinct.every((value) => Number(value.toPrecision(3)) === value);
   if (scale.type === "point" || !areApart || !areRound) return scale;
-  return {
-    ...scale,
-    ticks: distinct,
-    ...(scale.type === "log" && { tickFormat: (value) => formatTick(value) }),
-  };
+  return { ...scale, ticks: distinct };
+}
+
+/** The spread of a time, as `buildSpreadMs` is of `buildMs`; 0 for any other column. */
+function spreadOf(run: Run, column: string): number {
+  return (column.endsWith("Ms") && Number(run[column.replace(/Ms$/, "SpreadMs")])) || 0;
+}
+
+/** The ends of a whisker. One that would reach far toward 0 is moved up, and keeps its length. */
+function whiskerEnds(run: Run, column: string): [number, number] {
+  const [value, spread] = [run[column] as number, spreadOf(run, column)];
+  const low = spread > 0 ? Math.max(value - spread / 2, value / 2) : value;
+  return [low, low + spread];
+}
+
+function whiskers(runs: readonly Run[], y: string, options: RuleXOptions): Markish {
+  const timed = runs.filter((run) => spreadOf(run, y) > 0);
+  const [y1, y2] = [0, 1].map((end) => (run: Run) => whiskerEnds(run, y)[end]);
+  return timed.length > 0 ? Plot.ruleX(timed, { ...options, y1, y2, strokeOpacity: 0.7 }) : null;
 }
 
 function drawLines(
@@ -122,6 +136,7 @@ function drawLines(
     symbol: symbols?.scale,
     marks: [
       Plot.ruleY(rules, { ...shared, stroke: color, strokeWidth: 1.5, strokeDasharray: "6 4" }),
+      whiskers(points, y, { x, fx: shared.fx, stroke: color }),
       Plot.line(points, { ...shared, x, z: lineOf, stroke: color, strokeWidth: 2 }),
       Plot.dot(points, {
         ...shared,
@@ -156,6 +171,7 @@ function drawBars(
   // A log axis has no 0, so there the bars rise from the power of ten below the shortest.
   const shortest = min(runs, (run) => (run[y] as number) || undefined) ?? 1;
   const base = plot?.y?.type === "log" ? 10 ** Math.ceil(Math.log10(shortest) - 1) : 0;
+  const top = (run: Run): number => whiskerEnds(run, y)[1];
   const text = (run: Run): string => formatMeasure(run[y] as number);
   return {
     x: slots ? { domain: slots.scale.domain, axis: null } : { ...groups.scale, padding: 0.25 },
@@ -165,8 +181,9 @@ function drawBars(
     color: seriesColors(series?.scale),
     marks: [
       Plot.barY(runs, { ...shared, y1: base, y2: y, fill: series?.nameOf ?? FIRST_COLOR }),
-      barLabels(runs, { ...shared, y }, text),
-      Plot.text([...letters.keys()], { ...shared, y, text: (run) => letters.get(run), dy: -22 }),
+      whiskers(runs, y, { ...shared, stroke: theme.ink }),
+      barLabels(runs, { ...shared, y: top }, text),
+      Plot.text([...letters.keys()], { ...shared, y: top, text: (run) => letters.get(run), dy: -22 }),
     ],
   };
 }
@@ -180,9 +197,12 @@ export function drawMetric(
   const isNumeric = runs.some((run) => Number.isFinite(run[settings.x]));
   const own = (isNumeric ? drawLines : drawBars)(runs, settings, letters);
   const zero = settings.plot?.y?.type !== "log";
+  const hasWhiskers = runs.some((run) => spreadOf(run, settings.y) > 0);
+  const key = hasWhiskers ? "Medians. A whisker is as long as the spread of the repeats." : undefined;
   return finishPlot(
     { ...own, y: { ...own.y, label: labelOf(settings.y), zero, nice: zero } },
     settings,
+    key,
     leftOut,
   );
 }

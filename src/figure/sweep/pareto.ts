@@ -110,7 +110,13 @@ export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figu
       Plot.line(front, { ...shared, curve: "step-after", stroke: theme.muted, strokeWidth: 1.2 }),
       Plot.dot(beaten, { ...shared, stroke: color, r: 3.5 }),
       Plot.dot(front, { ...shared, fill: color, stroke: theme.paper, r: 5.5 }),
-      pointLabels([...front, ...beaten], { ...shared, nameOf, mayOmit: true }),
+      pointLabels([...front, ...beaten], {
+        ...shared,
+        nameOf,
+        lineOf: (run) => front.includes(run) || run,
+        isStepped: true,
+        mayOmit: true,
+      }),
     ],
   };
   return finishPlot(own, given, leftOut);

@@ -161,13 +161,17 @@ export function seriesColors(series: Grouping["scale"] | undefined): PlotOptions
   );
 }
 
-/** Draws a figure's own plot, under the caller's options. */
-export function finishPlot(own: PlotOptions, given: SweepFigureOptions, leftOut?: string): Figure {
+/** Draws a figure's own plot, under the caller's options. `notes` follow the caption. */
+export function finishPlot(
+  own: PlotOptions,
+  given: SweepFigureOptions,
+  ...notes: (string | undefined)[]
+): Figure {
   const { title, subtitle, caption } = given;
   const merged: PlotOptions = { ...own, title, subtitle, caption, ...given.plot };
   for (const name of ["x", "y", "fx", "fy", "color", "symbol"] as const)
     merged[name] &&= { ...own[name], ...merged[name] };
   merged.marks = [own.marks, given.plot?.marks];
-  merged.caption = [merged.caption, leftOut].filter(Boolean).join(" ");
+  merged.caption = [merged.caption, ...notes].filter(Boolean).join(" ");
   return plot(merged);
 }
