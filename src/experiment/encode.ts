@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import type { Table } from "apache-arrow";
+import type { Table, Vector } from "apache-arrow";
 import type { BasicType } from "hyparquet-writer";
 import { messageOf, RaycostError } from "../runtime/errors.js";
 import { checkFormatVersion, FORMAT_KEY, FORMAT_VERSION } from "./provenance.js";
@@ -8,6 +8,9 @@ export type TableFormat = "arrow" | "parquet" | "csv";
 
 /** An Arrow IPC file begins and ends with this. */
 const ARROW_MAGIC = "ARROW1";
+
+/** As arrays and strings, the cells of a million rays would take gigabytes. */
+const CSV_ROWS_AT_ONCE = 1000;
 
 const parquetTypes: Record<string, BasicType | undefined> = {
   Bool: "BOOLEAN",
@@ -63,9 +66,10 @@ async function toParquet(table: Table): Promise<Uint8Array> {
   const { parquetWriteBuffer } = await import("hyparquet-writer");
   const columnData = table.schema.fields.map(({ name, type }, at) => {
     const parquetType = parquetTypes[String(type.dictionary ?? type)];
-    const data = [...(table.getChildAt(at) ?? [])];
+    const column = table.getChildAt(at) as Vector;
+    const data = column.nullCount > 0 ? [...column] : column.toArray();
     const widen = (value: number | null): bigint | null => (value === null ? null : BigInt(value));
-    return { name, type: parquetType, data: parquetType === "INT64" ? data.map(widen) : data };
+    return { name, type: parquetType, data: parquetType === "INT64" ? Array.from(data, widen) : data };
   });
   const kvMetadata = [...metadataOf(table)].map(([key, value]) => ({ key, value }));
   return new Uint8Array(parquetWriteBuffer({ columnData, kvMetadata }));
@@ -73,8 +77,13 @@ async function toParquet(table: Table): Promise<Uint8Array> {
 
 async function toCsv(table: Table): Promise<Uint8Array> {
   const { stringify } = await import("csv-stringify/sync");
-  const columns = table.schema.fields.map((_, at) => [...(table.getChildAt(at) ?? [])]);
-  const header = table.schema.fields.map(({ name }) => name);
-  const records = Array.from({ length: table.numRows }, (_, row) => columns.map((cells) => cells[row]));
-  return Buffer.from(stringify([header, ...records], { escape_formulas: true, cast: { boolean: String } }));
+  const lines = (records: unknown[][]): Buffer =>
+    Buffer.from(stringify(records, { escape_formulas: true, cast: { boolean: String } }));
+  const parts = [lines([table.schema.fields.map(({ name }) => name)])];
+  for (let first = 0; first < table.numRows; first += CSV_ROWS_AT_ONCE) {
+    const part = table.slice(first, first + CSV_ROWS_AT_ONCE);
+    const columns = part.schema.fields.map((_, at) => [...(part.getChildAt(at) ?? [])]);
+    parts.push(lines(Array.from({ length: part.numRows }, (_, row) => columns.map((cells) => cells[row]))));
+  }
+  return Buffer.concat(parts);
 }

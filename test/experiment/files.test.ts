@@ -127,6 +127,12 @@ test("CSV keeps text as text and numbers as numbers", async () => {
   expect(readFileSync(out, "utf8")).toBe(`'@name,n,flag\n'=1+1,-1.5,true\n"a,""b""",1e-7,false\n,,\n`);
 });
 
+test("a long CSV has each row once", async () => {
+  const [out, n] = [temporaryFolder()("a.csv"), [...Array(2500).keys()]];
+  await saveTable(tableFromArrays({ n }), out);
+  expect(readFileSync(out, "utf8")).toBe(`n\n${n.join("\n")}\n`);
+});
+
 test.skipIf(!hasPyarrow)("pyarrow reads IPC and Parquet, with the provenance", async () => {
   const path = temporaryFolder();
   const results = await sweep({ scene: formula, builder: ["none", "binned"], size: 4 });
