@@ -4,6 +4,13 @@ import { InterruptError } from "./errors.js";
 
 const enclosing = new AsyncLocalStorage<AbortSignal>();
 
+/** Calls in flight share one listener, since Node warns of more than ten. */
+const inFlight = new Set<AbortController>();
+
+function abortAll(): void {
+  for (const controller of inFlight) controller.abort();
+}
+
 /**
  * Runs `work` with a signal that aborts on Ctrl-C, on a notebook's interrupt, or with `signal`.
  * Calls made inside `work` inherit it, so one interrupt stops a whole sweep.
@@ -19,14 +26,15 @@ export async function interruptible<T>(
   // has ended would let an interrupt kill the kernel.
   await setImmediate();
   const controller = new AbortController();
-  const abort = (): void => controller.abort();
   const joined = AbortSignal.any([controller.signal, signal, outer].filter((each) => each !== undefined));
-  if (!outer) process.on("SIGINT", abort);
+  if (!outer) inFlight.add(controller);
+  if (!outer && !process.listeners("SIGINT").includes(abortAll)) process.on("SIGINT", abortAll);
   try {
     stopIfInterrupted(joined);
     return await enclosing.run(joined, () => work(joined));
   } finally {
-    process.off("SIGINT", abort);
+    inFlight.delete(controller);
+    if (inFlight.size === 0) process.off("SIGINT", abortAll);
   }
 }
 
