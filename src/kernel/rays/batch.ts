@@ -93,7 +93,9 @@ function put(column: Column, index: i32, value: u32): void {
 function traceRay(index: i32, ray: Ray, scene: Shape, general: bool): void {
   const record = RayRecord.at(index);
   if (!record.isValid) {
-    badRay.replace(-1, index);
+    // The lowest index stands, whichever thread meets it. Unsigned, -1 is the highest.
+    let known = badRay.value;
+    while (u32(index) < u32(known) && !badRay.replace(known, index)) known = badRay.value;
     return;
   }
   const probe = changetype<Probe>(Thread.worldProbe);
@@ -161,7 +163,7 @@ export function raysStarted(): i32 {
   return nextRay.value;
 }
 
-/** The index of a ray that was not valid, or -1. */
+/** The index of the first ray that was not valid, or -1. */
 export function invalidRay(): i32 {
   return badRay.value;
 }
