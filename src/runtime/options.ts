@@ -24,7 +24,11 @@ export function parseOptions<Schema extends z.ZodType>(
     throw unknownName(`${owner} option`, issue.keys[0], Object.keys(schema.shape));
   }
   const place = issue.path.length > 0 ? `option "${issue.path.join(".")}"` : "options";
-  if (issue.code === "invalid_value" && typeof issue.input === "string") {
+  if (
+    issue.code === "invalid_value" &&
+    typeof issue.input === "string" &&
+    typeof issue.values[0] === "string"
+  ) {
     throw unknownName(`value for ${owner} ${place}:`, issue.input, issue.values.map(String));
   }
   const value = inspect(issue.input, { depth: 1, maxArrayLength: 8, breakLength: Infinity });
