@@ -80,20 +80,18 @@ export class Probe {
     return f32x4.mul(f32x4.sub(v128.swizzle(planes, pair.order), pair.origin), pair.scale);
   }
 
-  @inline private lane(field: usize, axis: usize): v128 {
-    return v128.load32_splat(changetype<usize>(this) + (axis << 2) + field);
-  }
-
   /** The distances to four planes across one axis, rounded down. */
   @inline near(planes: v128, axis: usize): v128 {
-    const offset = f32x4.sub(planes, this.lane(offsetof<Probe>("nearOrigin"), axis));
-    return f32x4.mul(offset, this.lane(offsetof<Probe>("nearScale"), axis));
+    const lane = changetype<usize>(this) + (axis << 2);
+    const offset = f32x4.sub(planes, v128.load32_splat(lane, offsetof<Probe>("nearOrigin")));
+    return f32x4.mul(offset, v128.load32_splat(lane, offsetof<Probe>("nearScale")));
   }
 
   /** The same, rounded up. */
   @inline far(planes: v128, axis: usize): v128 {
-    const offset = f32x4.sub(planes, this.lane(offsetof<Probe>("farOrigin"), axis));
-    return f32x4.mul(offset, this.lane(offsetof<Probe>("farScale"), axis));
+    const lane = changetype<usize>(this) + (axis << 2);
+    const offset = f32x4.sub(planes, v128.load32_splat(lane, offsetof<Probe>("farOrigin")));
+    return f32x4.mul(offset, v128.load32_splat(lane, offsetof<Probe>("farScale")));
   }
 
   /** `bytes` if the ray runs backward along the axis, and otherwise 0. */
