@@ -1,6 +1,7 @@
 /** Stores a tree that the host gives as arrays, in depth-first order. The host has checked them. */
+import { finishBvh, nodesAreTemporary } from "./bvh/finish";
 import { Leaf } from "./bvh/leaf";
-import { Interior } from "./bvh/node";
+import { BinaryNode, Interior } from "./bvh/node";
 import { Box } from "./geometry/box";
 import { storeTriangles } from "./kd/build";
 import { KD_NODE_BYTES, KdNode } from "./kd/node";
@@ -32,7 +33,7 @@ function takeReference(): u32 {
   return load<u32>(nextReference - 4);
 }
 
-function assembleBvh(shape: Shape, given: Given): u32 {
+function assembleBvh(shape: Shape, given: Given, draft: bool): u32 {
   if (given.children === 0) {
     const leaf = Leaf.allocate(shape, given.references);
     for (let position = 0; position < given.references; position++) {
@@ -40,11 +41,12 @@ function assembleBvh(shape: Shape, given: Given): u32 {
     }
     return leaf;
   }
-  const node = Interior.create(given.children, settings.arity);
+  const arity = draft ? 2 : settings.arity;
+  const node = draft ? BinaryNode.create(nodesAreTemporary()).word : Interior.create(given.children, arity);
   for (let index = 0; index < given.children; index++) {
     const child = takeNode();
-    Interior.setBounds(node, index, child, settings.arity);
-    store<u32>(Interior.slot(node, index, settings.arity), assembleBvh(shape, child));
+    Interior.setBounds(node, index, child, arity);
+    store<u32>(Interior.slot(node, index, arity), assembleBvh(shape, child, draft));
   }
   return node;
 }
@@ -63,7 +65,8 @@ function assembleKd(given: Given): u64 {
   return KdNode.interior(given.axis, given.plane, children);
 }
 
-export function assembleScene(nodes: usize, references: usize): void {
+/** A `draft` is a binary BVH, to be finished as a builder's would be. */
+export function assembleScene(nodes: usize, references: usize, draft: bool): void {
   const scene = Shape.scene;
   scene.state = ShapeState.Refined;
   if (scene.count === 0) return;
@@ -74,5 +77,6 @@ export function assembleScene(nodes: usize, references: usize): void {
   if (settings.isKd) {
     storeTriangles(scene);
     store<u64>(scene.rootSlot, assembleKd(root));
-  } else store<u32>(scene.rootSlot, assembleBvh(scene, root));
+  } else store<u32>(scene.rootSlot, assembleBvh(scene, root, draft));
+  if (draft) finishBvh(scene);
 }

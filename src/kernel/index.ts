@@ -2,6 +2,7 @@
 export { assembleScene } from "./assemble";
 export { finishScene } from "./bvh/finish";
 export { sumOverlaps } from "./quality/epo";
+export { regrowScene } from "./quality/regrow";
 export {
   aimCamera,
   batchCapacity,

@@ -13,7 +13,7 @@ import { onBounds, onInstance, onNode, onReference } from "./system/host";
 import { Thread } from "./system/layout";
 
 /** In the order of `nodeKinds` in the host. */
-enum Kind {
+export enum Kind {
   Interior,
   Leaf,
   ShapeLeaf,

@@ -8,7 +8,8 @@ export interface Jobs {
   buildScene(): void;
   expandScene(): void;
   finishScene(): void;
-  assembleScene(nodes: Address, references: Address): void;
+  assembleScene(nodes: Address, references: Address, draft: number): void;
+  regrowScene(kinds: Address, count: number): void;
   traceBatch(count: number): void;
   sumOverlaps(job: Address, chunks: number): void;
 }

@@ -10,17 +10,20 @@ import { definePlacements } from "../runtime/shapes.js";
 import { Store } from "../runtime/store.js";
 import type { Crew, Workspace } from "../runtime/workspace.js";
 import type { Scene } from "../scene/scene.js";
+import { assembleTree } from "./assemble.js";
 import { builders, type CostFunction } from "./builders.js";
 import { isLazy, type ResolvedTreeOptions, resolveTreeOptions, type TreeOptions } from "./options.js";
+import { divideScene, MAX_SPLIT_TRIANGLES } from "./split.js";
 import { Tree } from "./tree.js";
 
 /** Builds a tree over a scene. The tree is the same for any number of threads. */
 export async function buildTree(scene: Scene, given: TreeOptions = {}): Promise<Tree> {
   const options = resolveTreeOptions(given);
-  const { cost } = options;
-  return makeTree(scene, options, given, (workspace, crew) =>
-    cost ? buildWithCost(workspace, cost, crew.signal) : workspace.run("buildScene", [], crew),
-  );
+  const { cost, split } = options;
+  return makeTree(scene, options, given, async (workspace, crew) => {
+    if (split) return assembleTree(workspace, await divideScene(scene, split, crew.signal), crew, true);
+    return cost ? buildWithCost(workspace, cost, crew.signal) : workspace.run("buildScene", [], crew);
+  });
 }
 
 /** Puts the scene and the settings in an empty workspace, and lets `build` make the tree there. */
@@ -57,8 +60,14 @@ export function requireScene(scene: Scene, caller: string): void {
   }
 }
 
-function checkScene(scene: Scene, { builder, lazyRefinement }: ResolvedTreeOptions): void {
+function checkScene(scene: Scene, { builder, lazyRefinement, split }: ResolvedTreeOptions): void {
   requireScene(scene, "buildTree");
+  if (split && scene.triangleCount > MAX_SPLIT_TRIANGLES) {
+    const limit = MAX_SPLIT_TRIANGLES.toLocaleString("en-US");
+    throw new RaycostError(
+      `A "split" function takes at most ${limit} triangles. A "cost" function has no such limit.`,
+    );
+  }
   const { maxTriangles } = builders[builder];
   if (!lazyRefinement && scene.triangleCount > maxTriangles) {
     const [count, limit] = [scene.triangleCount, maxTriangles].map((each) => each.toLocaleString("en-US"));

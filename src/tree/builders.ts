@@ -1,6 +1,7 @@
 /** The table of builders. Validation, defaults, sweep columns and command-line flags all follow from it. */
 import { z } from "zod";
 import type { Kernel } from "../runtime/kernel.js";
+import type { SplitFunction } from "./split.js";
 
 /** One way to divide a node, for a `cost` function to price. */
 export interface SplitCandidate {
@@ -98,8 +99,10 @@ const kd = {
 };
 const emptyBonus = z.number().min(0).max(1).describe("the discount on a split that cuts off empty space");
 
+const isFunction = (value: unknown): boolean => typeof value === "function";
+const split = z.custom<SplitFunction>(isFunction, "Expected a function").optional();
 const callback = {
-  cost: z.custom<CostFunction>((value) => typeof value === "function", "Expected a function").optional(),
+  cost: z.custom<CostFunction>(isFunction, "Expected a function").optional(),
   label: z.string().optional().describe("a name for the callback, in tables and figures"),
 };
 
@@ -127,7 +130,7 @@ export const builders: Readonly<Record<BuilderName, Builder>> = {
     description: "The surface area heuristic, tried between bins (Wald 2007)",
     family: "bvh",
     maxTriangles: 20e6,
-    options: { ...bvh, ...sah, bins: bins.default(32), lazyDepth, ...callback },
+    options: { ...bvh, ...sah, bins: bins.default(32), lazyDepth, split, ...callback },
     select: (kernel, options) => kernel.useBinned(options.bins),
   }),
   "full-sweep": builder({

@@ -1,6 +1,10 @@
+export type { TreeArrays } from "./arrays.js";
 export { buildTree } from "./build.js";
 export { type BuilderName, builders, type CostFunction, type SplitCandidate } from "./builders.js";
+export { type ImportOptions, importTree } from "./import.js";
 export { nodeKinds, type TreeNodes } from "./nodes.js";
 export type { TreeOptions } from "./options.js";
+export { openTree, saveTree } from "./save.js";
+export type { Reference, SplitFunction, SplitNode } from "./split.js";
 export type { TreeStats } from "./stats.js";
 export type { Tree } from "./tree.js";

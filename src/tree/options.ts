@@ -3,6 +3,7 @@ import { RaycostError } from "../runtime/errors.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import type { WorkOptions } from "../runtime/pool.js";
 import { type BuilderName, builders, type CostFunction } from "./builders.js";
+import type { SplitFunction } from "./split.js";
 
 /** Each builder takes some of these. `docs/builders.md` says which, and gives their defaults. */
 export interface TreeOptions extends WorkOptions {
@@ -23,6 +24,7 @@ export interface TreeOptions extends WorkOptions {
   lazyDepth?: number | "all";
   lazyRefinement?: boolean;
   cost?: CostFunction;
+  split?: SplitFunction;
   label?: string;
 }
 
@@ -48,7 +50,21 @@ export function resolveTreeOptions(given: TreeOptions = {}): ResolvedTreeOptions
     ...parseOptions(builders[builder].options, Object.fromEntries(entries), builder),
   };
   checkTogether(options);
-  return options;
+  return "split" in options ? withoutHeuristic(options) : options;
+}
+
+/** A `split` function decides all that these options would, so they may be given only at their defaults. */
+function withoutHeuristic(options: ResolvedTreeOptions): ResolvedTreeOptions {
+  const replaced = ["cost", "bins", "traversalCost", "intersectionCost", "maxLeafSize"];
+  const defaults = builders[options.builder].options.parse({});
+  const entries = Object.entries(options);
+  const ignored = entries.find(([name, value]) => replaced.includes(name) && value !== defaults[name]);
+  if (ignored) {
+    throw new RaycostError(
+      `"${ignored[0]}" does not go with a "split" function, which chooses every split and leaf.`,
+    );
+  }
+  return Object.fromEntries(entries.filter(([name]) => !replaced.includes(name))) as ResolvedTreeOptions;
 }
 
 export function isLazy({ lazyDepth, lazyRefinement }: TreeOptions): boolean {
@@ -65,14 +81,14 @@ function checkTaken(builder: BuilderName, name: string): void {
 }
 
 function checkTogether(options: TreeOptions): void {
-  const { lazyDepth, arity = 2, optimize, cost } = options;
+  const { lazyDepth, arity = 2, optimize, cost, split } = options;
   if (typeof lazyDepth === "number" && (arity > 2 || optimize)) {
     const other = optimize ? '"optimize"' : `"arity" ${arity}`;
     throw new RaycostError(`"lazyDepth" does not go with ${other}, which rearranges a finished tree.`);
   }
-  if (cost && isLazy(options)) {
+  if ((cost || split) && isLazy(options)) {
     throw new RaycostError(
-      'A tree with a "cost" function cannot be lazy: leave out "lazyDepth" and "lazyRefinement".',
+      `A tree with a "${cost ? "cost" : "split"}" function cannot be lazy: leave out "lazyDepth" and "lazyRefinement".`,
     );
   }
 }
