@@ -1,3 +1,4 @@
+import { isFloat32Array } from "node:util/types";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
@@ -43,6 +44,9 @@ const schema = z.strictObject({ ...rayOptions, ...traceOptions });
 export async function render(tree: Tree, options: RenderOptions = {}): Promise<Frame> {
   requireTree(tree, "render");
   if (isRaySet(options?.rays)) return renderSet(tree, options.rays, withoutRayOptions(options));
+  if (isFloat32Array(options?.rays)) {
+    throw new RaycostError("Bare rays belong to no picture: trace them with trace(tree, rays).");
+  }
 
   const settings = parseOptions(schema, options, "render");
   if (settings.rays !== "primary") {

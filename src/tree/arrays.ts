@@ -82,8 +82,7 @@ function integerAt(
 ): number {
   const value = array[at];
   if (Number.isInteger(value) && value >= lowest && value <= highest) return value;
-  const shown = typeof value === "number" ? value : `of type ${typeof value}`;
-  throw malformed(`${name}[${at}] is ${shown}, and must be a whole number from ${lowest} to ${highest}`);
+  throw malformed(`${name}[${at}] is ${value}, and must be a whole number from ${lowest} to ${highest}`);
 }
 
 /** `order` lists the given nodes depth first, and `parents` is in that order. `children` counts by given index. */
@@ -158,11 +157,11 @@ function checkInterior(
   if (family === "bvh") return;
   integerAt(axis, "axis", node, 0, 2);
   if (!isCoordinate(split[node]))
-    throw malformed(`split[${node}] is ${String(split[node])}, which is no plane`);
+    throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
 }
 
-function isCoordinate(value: unknown): boolean {
-  return typeof value === "number" && Math.abs(value) <= MAX_COORDINATE;
+function isCoordinate(value: number): boolean {
+  return Math.abs(value) <= MAX_COORDINATE;
 }
 
 function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number): void {
@@ -170,7 +169,7 @@ function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node:
     const [low, high] = [from[6 * given + axis], from[6 * given + 3 + axis]];
     if (!isCoordinate(low) || !isCoordinate(high) || low > high) {
       throw malformed(
-        `the box of node ${given} runs from ${String(low)} to ${String(high)} in ${"xyz"[axis]}. ` +
+        `the box of node ${given} runs from ${low} to ${high} in ${"xyz"[axis]}. ` +
           "A box is its lowest x, y and z, then its highest, all finite",
       );
     }

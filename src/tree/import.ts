@@ -1,9 +1,9 @@
-import { isTypedArray } from "node:util/types";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import type { Scene } from "../scene/scene.js";
+import { numberList } from "../scene/shape.js";
 import { arrange, malformed, type TreeArrays } from "./arrays.js";
 import { assembleTree, type FlatNodes, INTERIOR, LEAF } from "./assemble.js";
 import { makeTree, requireScene } from "./build.js";
@@ -15,21 +15,17 @@ export interface ImportOptions extends WorkOptions {
   label?: string;
 }
 
-const numbers = z.custom<ArrayLike<number>>(
-  (value) => Array.isArray(value) || isTypedArray(value),
-  "Expected an array or a typed array",
-);
 /** What `tree.nodes()` has besides is allowed, and a misspelt name is not. */
 const unread = z.unknown().optional();
 const arraysSchema = z.strictObject({
-  parent: numbers,
-  firstItem: numbers,
-  size: numbers,
-  items: numbers,
-  bounds: numbers.optional(),
-  axis: numbers.optional(),
-  split: numbers.optional(),
-  kind: numbers.optional(),
+  parent: numberList,
+  firstItem: numberList,
+  size: numberList,
+  items: numberList,
+  bounds: numberList.optional(),
+  axis: numberList.optional(),
+  split: numberList.optional(),
+  kind: numberList.optional(),
   ...{ count: unread, depth: unread, instances: unread, key: unread },
 });
 const optionsSchema = z.strictObject({ label: z.string().default("imported"), ...workOptions });

@@ -45,12 +45,12 @@ export function resolveTreeOptions(given: TreeOptions = {}): ResolvedTreeOptions
     ([name, value]) => value !== undefined && name !== "threads" && name !== "signal",
   );
   for (const [name] of entries) checkTaken(builder, name);
-  const options = {
+  const options: ResolvedTreeOptions = {
     builder,
     ...parseOptions(builders[builder].options, Object.fromEntries(entries), builder),
   };
   checkTogether(options);
-  return "split" in options ? withoutHeuristic(options) : options;
+  return options.split ? withoutHeuristic(options) : options;
 }
 
 /** A `split` function decides all that these options would, so they may be given only at their defaults. */
