@@ -78,7 +78,11 @@ export function treesOf(spec: ParsedSpec): Choice<TreeChoice>[] {
     const defaults = resolveTreeOptions({ builder });
     return combinations({ ...axes, threads: spec.threads ?? [undefined] }).map(({ threads, ...given }) => {
       const label = callbackOptions.flatMap((name) => labels.get(given[name]) ?? []).join(" + ");
-      const options = { ...defaults, ...given, ...(label && { label }) } as TreeOptions;
+      // A split function leaves out the options that it replaces.
+      const usual = given.split
+        ? resolveTreeOptions({ builder, split: given.split } as TreeOptions)
+        : defaults;
+      const options = { ...usual, ...given, ...(label && { label }) } as TreeOptions;
       const key = JSON.stringify([builder, changes(options, defaults), threads]);
       return { key, value: { options, lazy: isLazy(options), threads } as TreeChoice };
     });

@@ -156,8 +156,7 @@ function checkInterior(
   }
   if (family === "bvh") return;
   integerAt(axis, "axis", node, 0, 2);
-  if (!isCoordinate(split[node]))
-    throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
+  if (!isCoordinate(split[node])) throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
 }
 
 function isCoordinate(value: number): boolean {

@@ -84,7 +84,8 @@ test("bounces are cosine-weighted, and occlusion rays are short", async () => {
   const { rays } = await makeRays(floor, { rays: "diffuse", ...options });
   expect(mean(column(rays, 5))).toBeCloseTo(2 / 3, 2);
   expect(mean(column(rays, 4), (x) => x * x)).toBeCloseTo(1 / 4, 2);
-  const lengthsOf = async (more) => new Set(column((await makeRays(floor, { rays: "ao", ...options, ...more })).rays, 7));
+  const lengthsOf = async (more) =>
+    new Set(column((await makeRays(floor, { rays: "ao", ...options, ...more })).rays, 7));
   expect(await lengthsOf({})).toEqual(new Set([Math.fround(20 * Math.SQRT2)]));
   expect(await lengthsOf({ radius: 3 })).toEqual(new Set([3]));
 });
@@ -92,7 +93,13 @@ test("bounces are cosine-weighted, and occlusion rays are short", async () => {
 test("a blocker casts the shadow that similar triangles give", async () => {
   const scene = sceneFromTriangles(join(floor.triangles(), Float32Array.of(0, 5, 0, 1, 5, 0, 0, 5, 1)));
   const camera = { eye: [0, 4, 0], target: [0, 0, 0], fov: 90 };
-  const frame = await render(await buildTree(scene), { rays: "shadow", light: [0, 10, 0], camera, width: 200, height: 200 });
+  const frame = await render(await buildTree(scene), {
+    rays: "shadow",
+    light: [0, 10, 0],
+    camera,
+    width: 200,
+    height: 200,
+  });
   // Legs of 2, so an area of 2, in a view of 8 x 8.
   expect(frame.stats().hits / 200 ** 2).toBeCloseTo(2 / 64, 2.8);
   expect(frame.triangle.includes(0)).toBe(false);
@@ -106,13 +113,19 @@ test("the default light is inside the room", async () => {
 test("uniform lines meet a convex body in proportion to its area", async () => {
   const specks = [-2, -4, -3, -2, -4, -3, -2, -4, -3, 2, 4, 3, 2, 4, 3, 2, 4, 3];
   const scene = sceneFromTriangles(join(closedCube(1), Float32Array.from(specks)));
-  const { hits, rays } = (await render(await buildTree(scene), { rays: "uniform", width: 256, height: 256 })).stats();
+  const { hits, rays } = (
+    await render(await buildTree(scene), { rays: "uniform", width: 256, height: 256 })
+  ).stats();
   expect(hits / rays).toBeCloseTo(24 / (2 * (4 * 8 + 8 * 6 + 6 * 4)), 2);
 });
 
 test("rays are made for a scene that is too large to flatten", async () => {
   const shapes = [{ kind: "mesh", positions: soup(10_000) }];
-  const place = (_, at) => ({ kind: "instance", shapes, transform: { translate: [2 * (at % 60), 0, 2 * Math.floor(at / 60)] } });
+  const place = (_, at) => ({
+    kind: "instance",
+    shapes,
+    transform: { translate: [2 * (at % 60), 0, 2 * Math.floor(at / 60)] },
+  });
   const scene = createScene({ shapes: Array.from({ length: 3600 }, place) });
   const tree = await buildTree(scene, { lazyRefinement: true });
   const frame = await render(tree, { rays: "diffuse", ...size });

@@ -103,7 +103,9 @@ describe("split", () => {
   test("can be interrupted", () => expectInterrupted("split", halve));
 
   test("sweeps beside a built-in heuristic", async () => {
-    const rows = rowsOf(await sweep({ scene, split: [undefined, halve], label: "mine", size: 16, repeats: 0 }));
+    const rows = rowsOf(
+      await sweep({ scene, split: [undefined, halve], label: "mine", size: 16, repeats: 0 }),
+    );
     const sahOf = async (options) => (await buildTree(scene, options)).stats().sah;
     expect(rows).toMatchObject([
       { label: null, bins: 32, sah: await sahOf({}), error: null },
@@ -134,7 +136,8 @@ describe("cost", () => {
     const second = parent.lastIndexOf(0);
     expect(firstItem[second] / firstItem[count]).toBeCloseTo(0.5, 0.7);
     const few = sceneFromTriangles(soup(60));
-    for (const price of [Infinity, -Infinity, 0]) await validateTree(await buildTree(few, { builder, cost: () => price }));
+    for (const price of [Infinity, -Infinity, 0])
+      await validateTree(await buildTree(few, { builder, cost: () => price }));
   });
 
   test.each(["binned", "kd"])("%s names nonsense, and the next build works", async (builder) => {

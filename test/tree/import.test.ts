@@ -31,7 +31,12 @@ test.each(["binned", "kd"])("without bounds, %s boxes are fitted to the triangle
 test("plain arrays in any order score as on paper", async () => {
   // The root, 6 x 4, and its child, 4 x 4, then leaves of 16, 4 and 1.
   const sah = (24 + 16 + 16 + 4 + 1) / 24;
-  const rootLast = { parent: [3, 3, 4, 4, -1], firstItem: [0, 1, 2, 0, 0], size: [1, 1, 1, 0, 0], items: [0, 1, 2] };
+  const rootLast = {
+    parent: [3, 3, 4, 4, -1],
+    firstItem: [0, 1, 2, 0, 0],
+    size: [1, 1, 1, 0, 0],
+    items: [0, 1, 2],
+  };
   for (const arrays of [paperArrays, rootLast]) {
     const tree = await importTree(paperScene, arrays, { label: "theirs" });
     expect(tree.stats().sah).toBeCloseTo(sah, 12);
@@ -73,18 +78,22 @@ test("a lazy tree's nodes are refused", async () => {
   await expect(importTree(scene, nodes)).rejects.toThrow(/finished tree/);
 });
 
-test.each([{ arity: 4 }, { builder: "kd" }])("altered arrays give a tree to trace, or an error: %o", async (options) => {
-  const small = sceneFromTriangles(soup(12));
-  const nodes = await (await buildTree(small, { ...options, maxLeafSize: 1 })).nodes();
-  const names = fc.constantFrom("parent", "size", "firstItem", "items", "bounds", "axis", "split");
-  const values = fc.oneof(fc.integer({ min: -2, max: 24 }), fc.double());
-  const property = fc.asyncProperty(names, fc.nat(), values, async (name, at, value) => {
-    const arrays = { ...nodes, [name]: Array.from(nodes[name]).with(at % nodes[name].length, value) };
-    const outcome = await importTree(small, arrays).then(
-      async (tree) => (await trace(tree, rays)).triangle.every((triangle) => triangle >= -1 && triangle < 12),
-      (error) => error.name === "RaycostError",
-    );
-    expect(outcome).toBe(true);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
-});
+test.each([{ arity: 4 }, { builder: "kd" }])(
+  "altered arrays give a tree to trace, or an error: %o",
+  async (options) => {
+    const small = sceneFromTriangles(soup(12));
+    const nodes = await (await buildTree(small, { ...options, maxLeafSize: 1 })).nodes();
+    const names = fc.constantFrom("parent", "size", "firstItem", "items", "bounds", "axis", "split");
+    const values = fc.oneof(fc.integer({ min: -2, max: 24 }), fc.double());
+    const property = fc.asyncProperty(names, fc.nat(), values, async (name, at, value) => {
+      const arrays = { ...nodes, [name]: Array.from(nodes[name]).with(at % nodes[name].length, value) };
+      const outcome = await importTree(small, arrays).then(
+        async (tree) =>
+          (await trace(tree, rays)).triangle.every((triangle) => triangle >= -1 && triangle < 12),
+        (error) => error.name === "RaycostError",
+      );
+      expect(outcome).toBe(true);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
+  },
+);

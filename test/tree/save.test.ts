@@ -25,7 +25,8 @@ async function saved(tree) {
 async function expectRoundTrip(tree) {
   const opened = await openTree(tree.scene, await saved(tree));
   await expectSameTree(opened, tree);
-  expect([opened.options, opened.mayGrow]).toEqual([tree.options, tree.mayGrow]);
+  expect(opened.options).toEqual(tree.options);
+  expect(opened.mayGrow).toBe(tree.options.lazyRefinement ? tree.mayGrow : tree.stats().pendingNodes > 0);
   return opened;
 }
 
@@ -49,9 +50,12 @@ test.each(["binned", "kd"])("a part-grown %s tree over instances goes on growing
   expect((await render(opened, view)).expansions).toEqual((await render(tree, view)).expansions);
 });
 
-test.each([{}, { builder: "kd" }, { lazyRefinement: true }, { lazyDepth: 0 }])("a tree over nothing: %o", async (options) => {
-  await expectRoundTrip(await buildTree(sceneFromTriangles([]), options));
-});
+test.each([{}, { builder: "kd" }, { lazyRefinement: true }, { lazyDepth: 0 }])(
+  "a tree over nothing: %o",
+  async (options) => {
+    await expectRoundTrip(await buildTree(sceneFromTriangles([]), options));
+  },
+);
 
 test("imported trees and those of callbacks keep their nodes and their labels", async () => {
   await expectRoundTrip(await importTree(paperScene, paperArrays, { label: "theirs" }));
@@ -87,8 +91,10 @@ test("truncated, damaged, foreign and missing files are refused", async () => {
     writeFileSync(path, content);
     await expect(openTree(paperScene, path)).rejects.toThrow(message);
   };
-  for (let length = 8; length < whole.length; length += 7) await expectRefused(whole.subarray(0, length), /cut short/);
-  for (let at = 12; at < whole.length; at += 11) await expectRefused(whole.with(at, whole[at] ^ 1), /damaged/);
+  for (let length = 8; length < whole.length; length += 7)
+    await expectRefused(whole.subarray(0, length), /cut short/);
+  for (let at = 12; at < whole.length; at += 11)
+    await expectRefused(whole.with(at, whole[at] ^ 1), /damaged/);
   await expectRefused(whole.with(8, 2), /format version 2/);
   for (const text of ["", "<!doctype html>"]) await expectRefused(text, /not a tree that saveTree wrote/);
   await expect(openTree(paperScene, `${path}s`)).rejects.toThrow(/Cannot open .* no such file/);
