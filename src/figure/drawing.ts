@@ -159,6 +159,17 @@ export function legend(
   return column(rows, 3);
 }
 
+/** A legend of coloured squares. */
+export function colorLegend(
+  entries: readonly { label: string; color: string }[],
+  width: number,
+  heading = "",
+): Drawing {
+  const square = { width: 11, height: 11 };
+  const keys = entries.map(({ label, color }) => ({ label, key: rectangle(square, { fill: color }) }));
+  return legend(keys, width, heading);
+}
+
 export interface Captions {
   title?: string;
   subtitle?: string;

@@ -4,13 +4,12 @@ import type { ColorOptions } from "./color-scale.js";
 import {
   type Captions,
   captioned,
+  colorLegend,
   column,
   type Drawing,
-  legend,
   moved,
   nothing,
   paragraph,
-  rectangle,
   row,
   type Shape,
   type Size,
@@ -78,17 +77,20 @@ function drawCells(
       width: Math.max(LEAST_PLOT.width, line.length === 1 ? columns * (width + GAP) - GAP : width),
       height: heights.length > 0 ? Math.max(LEAST_PLOT.height, ...heights) : 300,
     };
+    const beside = scales.filter(({ members }) => members.some((member) => member.row === rowIndex));
     return line.map((panel) => {
       if (!isPicture(panel))
         return { head: nothing, body: panel?.content.draw(room) ?? nothing, foot: nothing };
-      const shared = scales.find(({ members }) =>
-        members.some((member) => member.field === panel.field && member.row === rowIndex),
-      );
+      const shared = beside.find(({ members }) => members.some(({ field }) => field === panel.field));
+      // Where bars of like colours stand side by side, each panel says which is its own.
+      const alike = beside.filter(({ scale }) => scale.signed === shared?.scale.signed);
+      const note =
+        alike.length > 1 ? [panel.field?.label, panel.note].filter(Boolean).join(": ") : panel.note;
       const keys = drawLegend(hasOwnLegend ? [panel] : [], width);
       return {
         head: paragraph(panel.title, textStyles.heading, width, 0.5),
         body: drawPicture(panel, width, shared?.scale),
-        foot: column([paragraph(panel.note, textStyles.note, width, 0.5), keys], 3, 0.5),
+        foot: column([paragraph(note, textStyles.note, width, 0.5), keys], 3, 0.5),
       };
     });
   });
@@ -139,17 +141,11 @@ function arrange(
       false,
       1,
     );
-    const top = y;
+    const [top, bottom] = [y, y + Math.max(0, ...line.map((cell) => cell.body.height))];
     place(
-      line.map((cell) => cell.body),
+      line.map((cell) => column([cell.body, cell.foot], 4, 0.5)),
       0,
       spans[index],
-    );
-    const bottom = y;
-    if (line.some((cell) => cell.foot.height > 0)) y += 4;
-    place(
-      line.map((cell) => cell.foot),
-      0,
     );
     return { top, bottom };
   });
@@ -201,11 +197,7 @@ function canShareLegend(pictures: readonly Picture[]): boolean {
 function drawLegend(pictures: readonly Picture[], width: number): Drawing {
   const entries = pictures.flatMap((picture) => picture.legend ?? []);
   const distinct = new Map(entries.map((entry) => [`${entry.color} ${entry.label}`, entry]));
-  const keys = [...distinct.values()].map(({ label, color }) => ({
-    label,
-    key: rectangle({ width: 11, height: 11 }, { fill: color }),
-  }));
-  return legend(keys, width);
+  return colorLegend([...distinct.values()], width);
 }
 
 /** Chooses the colour scales at once, so that a mistake is reported where it was made; draws later. */

@@ -83,7 +83,7 @@ function darkenHollows({ direct, nearness }: Surfaces, frame: Frame, radius: num
 /** From 0 to 1 for each pixel. A miss has 1. */
 export function lightFrame(frame: Frame): Float32Array {
   const surfaces = findSurfaces(frame);
-  darkenHollows(surfaces, frame, Math.max(2, frame.height / 50), 0.35);
+  darkenHollows(surfaces, frame, Math.max(2, frame.height / 50), 0.22);
   darkenHollows(surfaces, frame, 1, 0.35);
   return surfaces.direct.map((light, pixel) =>
     frame.triangle[pixel] < 0 ? 1 : Math.round(Math.min(1, light) * LEVELS) / LEVELS,

@@ -20,10 +20,6 @@ function distance(a: number, b: number): number {
   );
 }
 
-function isGrey(color: number): boolean {
-  return (color & 0xffff) === ((color >> 8) & 0xffff);
-}
-
 /** Calls `visit` for each run of equal colours. Most of a figure is long runs. */
 function forEachRun(colors: Int32Array, visit: (color: number, start: number, end: number) => void): void {
   for (let start = 0, end = 0; start < colors.length; start = end) {
@@ -35,10 +31,10 @@ function forEachRun(colors: Int32Array, visit: (color: number, start: number, en
 
 /**
  * Each new entry is the colour that the palette so far serves worst, by its error and the area that it covers.
- * Greys count for less. So flat areas and colour bars keep their colours, and the soft edges of letters give way.
+ * So flat areas and colour bars keep their colours, and the soft edges of letters give way.
  */
 function chooseEntries(colors: Int32Array, areas: Float64Array): { chosen: number[]; nearest: Uint8Array } {
-  const weights = areas.map((area, at) => Math.sqrt(area) / (isGrey(colors[at]) ? 16 : 1));
+  const weights = areas.map(Math.sqrt);
   const errors = new Int32Array(colors.length).fill(256);
   const nearest = new Uint8Array(colors.length);
   const chosen: number[] = [];

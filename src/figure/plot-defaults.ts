@@ -22,7 +22,8 @@ function isQuantitative(scale?: Scale): boolean {
   return ["linear", "log", "pow", "symlog"].includes(scale?.type ?? "");
 }
 
-function tickDefaults(scale: Scale): ScaleOptions {
+/** `length` is about that of the axis, in pixels. */
+function tickDefaults(scale: Scale, length: number): ScaleOptions {
   if (isOrdinal(scale)) {
     const isPlain = domainOf(scale).every((value) => !(value instanceof Date));
     return isPlain ? { tickFormat: (value) => (value === null ? "–" : formatValue(value)) } : {};
@@ -33,9 +34,9 @@ function tickDefaults(scale: Scale): ScaleOptions {
   const tickFormat = (value: number): string => formatTick(value, most);
   const isPositive = domainOf<number>(scale).every((end) => end > 0);
   if (scale.type !== "log" || scale.base !== 10 || !isPositive || most / least < 8) return { tickFormat };
-  if (most / least < 300) {
-    return { tickFormat, ticks: sort(logTicks(least, most).filter((tick) => tick >= least && tick <= most)) };
-  }
+  const fine = sort(logTicks(least, most).filter((tick) => tick >= least && tick <= most));
+  if (most / least < 300 && (fine.length * 36 <= length || most / least < 30))
+    return { tickFormat, ticks: fine };
   // Over several decades, the ticks between powers of ten are only clutter.
   const [first, last] = [Math.ceil(Math.log10(least) - 1e-9), Math.floor(Math.log10(most) + 1e-9)];
   const exponents = range(first, last + 1, Math.ceil((last - first + 1) / 9));
@@ -54,18 +55,30 @@ function widestTick(scale: Scale | undefined, { tickFormat }: ScaleOptions = {})
 function slantCrowdedTicks(scale: Scale | undefined, options: ScaleOptions, width: number): number {
   if (!isOrdinal(scale) || options.tickRotate !== undefined || options.axis === null) return 0;
   const widest = widestTick(scale, options);
-  if (widest + 6 <= width / domainOf(scale).length) return 0;
-  options.tickRotate = -35;
-  return Math.ceil(widest * Math.sin((35 * Math.PI) / 180));
+  const step = width / domainOf(scale).length;
+  if (widest + 6 <= step) return 0;
+  // Where even slanted ones would touch, numbers are thinned out. A word cannot be guessed from its neighbours.
+  if (
+    step < 18 &&
+    domainOf(scale).every((tick) => Number.isFinite(Number(String(tick).replaceAll(",", ""))))
+  ) {
+    options.ticks ??= domainOf(scale).filter((_, at) => at % Math.ceil((widest + 6) / step) === 0);
+    return 0;
+  }
+  const degrees = step < 18 ? 90 : 35;
+  options.tickRotate = -degrees;
+  return Math.ceil(widest * Math.sin((degrees * Math.PI) / 180));
 }
 
 /** Fills in what the caller left out. The caller's own options always win. */
 export function withDefaults(given: PlotOptions, found: FoundScales, size: Size): PlotOptions {
+  const width = given.width ?? size.width;
+  const panelsAcross = Math.max(1, domainOf(found.fx).length);
   const scales: Record<string, ScaleOptions> = {};
   for (const name of ["x", "y", "fx", "fy", "color", "opacity", "symbol"] as const) {
     const scale = found[name];
     if (!scale || scale.type === "identity") continue;
-    const own: ScaleOptions = tickDefaults(scale);
+    const own: ScaleOptions = tickDefaults(scale, name === "x" ? (width - 80) / panelsAcross : 250);
     if (scale.label && given.label === undefined) own.label = labelOf(scale.label);
     if (name === "x" || name === "y") {
       Object.assign(own, { labelAnchor: "center", labelArrow: given.labelArrow ?? "none", tickSize: 4 });
@@ -80,13 +93,11 @@ export function withDefaults(given: PlotOptions, found: FoundScales, size: Size)
       scales[name].base = 1000.5;
   }
 
-  const width = given.width ?? size.width;
   const marginLeft = scales.y ? widestTick(found.y, scales.y) + (scales.y.label ? 32 : 12) : 16;
   const marginRight = scales.fy ? widestTick(found.fy, scales.fy) + 32 : 16;
   // Grouped bars are facets, with their names along the bottom.
   const bottom = scales.fx?.axis === "bottom" ? "fx" : "x";
-  const panels = bottom === "x" ? Math.max(1, domainOf(found.fx).length) : 1;
-  const room = (width - marginLeft - marginRight) / panels;
+  const room = (width - marginLeft - marginRight) / (bottom === "x" ? panelsAcross : 1);
   const marginBottom = 40 + slantCrowdedTicks(found[bottom], scales[bottom], room);
   if (bottom === "fx") scales.fx.labelOffset ??= marginBottom - 3;
   const marginTop = scales.fx && bottom === "x" ? (scales.fx.label ? 40 : 24) : 10;

@@ -74,7 +74,7 @@ describe("heatmap", () => {
     const tests = Array(2000 * 4).fill(1);
     tests[3001] = 160;
     const figure = heatmap(frameWith(2000, tests));
-    const png = readPng(figure.png());
+    const png = readPng(figure.png({ palette: false }));
     const { x, y } = figure.drawing.shapes.find((shape) => shape.isFrame);
     const corner = [x, y].map((side) => Math.round((side * 2000) / 600));
     expect(png.at(corner[0] + 1001, corner[1] + 1)).toEqual([252, 255, 164]);

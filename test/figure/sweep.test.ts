@@ -102,6 +102,13 @@ describe("metricPlot", () => {
     expect(labelsOf(figure)).toEqual(["10", "40"]);
   });
 
+  test("says so when a log axis has no place for a run", () => {
+    const figure = metricPlot(lazy, { x: "lazyDepth", y: "expansions", plot: { y: { type: "log" } } });
+    expect(textsOf(figure).join(" ")).toContain(
+      "1 of 4 runs, which have no place on a log axis of expansions",
+    );
+  });
+
   test("takes Plot's options and marks", () => {
     const options = { y: { label: "Mine" }, marks: [Plot.text(["note"], { frameAnchor: "top" })] };
     const texts = textsOf(metricPlot(costs, { x: "traversalCost", plot: options }));
@@ -115,9 +122,7 @@ describe("metricPlot", () => {
     );
     expect(() => metricPlot(rows.slice(0, 1), { x: "traversalCost" })).toThrow(/Out of memory/);
     expect(() => metricPlot(costs, { x: "traversalcost" })).toThrow(/traversalCost/);
-    expect(() => metricPlot(costs, { x: "traversalCost", y: "buildMs" })).toThrow(
-      /no row has a number for buildMs/,
-    );
+    expect(() => metricPlot(costs, { x: "traversalCost", y: "buildMs" })).toThrow(/the runs have no buildMs/);
     expect(() => metricPlot(costs, { x: "traversalCost", where: { bins: 3 } })).toThrow(/none matches/);
     expect(() => metricPlot(Promise.resolve(costs), { x: "bins" })).toThrow(/await/);
   });
@@ -173,6 +178,13 @@ test("gridPlot writes each value in its cell, with larger settings right and abo
     "220",
     "280",
   ]);
+});
+
+test("the two kinds of laziness make a 2 x 2", async () => {
+  const results = await sweep({ ...small, lazyDepth: [0, "all"], lazyRefinement: [false, true] });
+  const figure = gridPlot(results, { x: "lazyDepth", y: "lazyRefinement", value: "nodes" });
+  expect(textsOf(figure, '[aria-label="x-axis tick label"]')).toEqual(["0", "eager"]);
+  expect(marks(figure, "cell", "rect")).toHaveLength(4);
 });
 
 describe("Pareto front", () => {

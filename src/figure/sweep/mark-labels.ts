@@ -38,7 +38,7 @@ interface Box {
   price: number;
 }
 
-const prices = { line: 1, point: 20, label: 1000 };
+const prices = { line: 1, distance: 12, point: 20, label: 1000 };
 
 function overlap(a: Box, b: Box): boolean {
   return 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
@@ -59,7 +59,7 @@ function candidates([x, y]: number[], width: number, isRule: boolean, frame: Dim
   const beside = width / 2 + 8;
   const centres = isRule
     ? [-9, 9].flatMap((dy) => range(11).map((step) => [right + ((left - right) * step) / 10, y + dy]))
-    : [-1, 1, -2, 2].flatMap((dy) => [
+    : [-1, 1, 0, -2, 2].flatMap((dy) => [
         [x, y + 15 * dy],
         [x + beside, y + 11 * dy],
         [x - beside, y + 11 * dy],
@@ -94,14 +94,18 @@ export function pointLabels<Datum>(data: readonly Datum[], options: LabelOptions
       const name = nameOf(data[at]);
       if (!name) return false;
       const width = textWidth(name, style) + 4;
-      const best = least(candidates([xs[at], ys[at]], width, isRule(data[at]), frame), priceOf);
+      // A name two lines away might be taken for another point's.
+      const isFar = (box: Box): boolean => Math.abs(box.y - ys[at]) > 20;
+      const places = candidates([xs[at], ys[at]], width, isRule(data[at]), frame);
+      const best = least(places, (box) => priceOf(box) + (isFar(box) ? prices.distance : 0));
       if (!best || (mayOmit && priceOf(best) >= prices.label)) return false;
       taken.push(best);
       [xs[at], ys[at]] = [best.x, best.y];
       return true;
     });
     const fill = data.map((datum) => (colorOf && isRule(datum) ? scales.color?.(colorOf(datum)) : theme.ink));
-    return next?.(placed, scales, { ...values, x: xs, y: ys, fill }, frame, context) ?? null;
+    const moved = Object.assign({}, values, { x: xs, y: ys, fill });
+    return next?.(placed, scales, moved, frame, context) ?? null;
   };
   const text = (datum: Datum): string => nameOf(datum) ?? " ";
   return Plot.text(data, {

@@ -113,11 +113,10 @@ function drawLines(
   const rules = runs.filter((run) => isMissing(run[x]));
   const ruleName = (run: Run): string => {
     const word = missingName(run, x);
-    const name =
-      word === "n/a"
-        ? [runName(run, others.length > 0 ? others : ["builder"])]
-        : [word, symbols?.nameOf(run)];
-    return [letters.get(run), name.filter(Boolean).join(", ")].filter(Boolean).join(" ");
+    const setting = runName(run, others.length > 0 ? others : ["builder"]);
+    // A rule has its series' colour, but cannot have its symbol.
+    const name = word === "n/a" ? setting : symbols ? `${word}: ${setting}` : word;
+    return [letters.get(run), name].filter(Boolean).join(" ");
   };
   const labels = pointLabels([...points, ...rules], {
     ...shared,
@@ -169,7 +168,7 @@ function drawBars(
   const place = slots ? { fx: groups.nameOf, x: slots.nameOf } : { x: groups.nameOf };
   const shared = { ...place, fy: facets?.nameOf };
   // A log axis has no 0, so there the bars rise from the power of ten below the shortest.
-  const shortest = min(runs, (run) => (run[y] as number) || undefined) ?? 1;
+  const shortest = min(runs, (run) => run[y] as number) ?? 1;
   const base = plot?.y?.type === "log" ? 10 ** Math.ceil(Math.log10(shortest) - 1) : 0;
   const top = (run: Run): number => whiskerEnds(run, y)[1];
   const text = (run: Run): string => formatMeasure(run[y] as number);
@@ -209,10 +208,13 @@ export function drawMetric(
 
 export function selectMetricRuns(
   results: Rows,
-  { x, y, by = [], facet, where }: Settings,
+  { x, y, by = [], facet, where, plot }: Settings,
   owner: string,
 ): Selection {
-  return selectRuns(results, where, { settings: [x, facet, ...by], measured: [y] }, owner);
+  const logarithmic = [plot?.x?.type === "log" && x, plot?.y?.type === "log" && y].filter(
+    (name) => name !== false,
+  );
+  return selectRuns(results, where, { settings: [x, facet, ...by], measured: [y], logarithmic }, owner);
 }
 
 /** One column of a sweep against another, with a line or a bar for each combination of the other settings. */

@@ -1,20 +1,23 @@
 /** Which runs are worth choosing, when two columns pull against each other. */
 import type { ScaleOptions } from "@observablehq/plot";
-import { group } from "d3-array";
+import { groups } from "d3-array";
 import { z } from "zod";
 import { raySettingColumns } from "../../experiment/columns.js";
 import { settingColumns } from "../../experiment/roles.js";
 import type { Rows } from "../../experiment/rows.js";
 import { parseOptions, unknownName } from "../../runtime/options.js";
-import { theme } from "../drawing.js";
-import type { Figure } from "../figure.js";
+import { colorLegend, theme } from "../drawing.js";
+import { Figure } from "../figure.js";
+import { grid, intoRows } from "../grid.js";
 import { labelOf } from "../labels.js";
+import type { PlotOptions } from "../plot.js";
 import { Plot } from "../plot-library.js";
 import { byOption, spreadingScale } from "./metric.js";
 import { pointLabels } from "./mark-labels.js";
 import {
   FIRST_COLOR,
   finishPlot,
+  type Grouping,
   groupBy,
   otherAxes,
   type Run,
@@ -67,57 +70,79 @@ function setsTheTask(column: string): boolean {
   );
 }
 
-/** Every run as a dot, with the front drawn and named. Each scene and view has a panel and a front of its own. */
-export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figure {
-  const { x, y, by, maximize, ...given } = parseOptions(paretoOptions, options, "paretoPlot");
-  const unplotted = maximize?.find((name) => name !== x && name !== y);
-  if (unplotted !== undefined) throw unknownName("column to maximize", unplotted, [x, y]);
-  const { runs, leftOut } = selectRuns(
-    results,
-    given.where,
-    { settings: by ?? [], measured: [x, y] },
-    "paretoPlot",
-  );
-  const axes = otherAxes(runs, []);
-  const tasks = groupBy(
-    runs,
-    axes.filter((name) => setsTheTask(name) && name !== x && name !== y),
-  );
-  const choices = axes.filter((name) => !setsTheTask(name));
-  const series = groupBy(runs, by ?? choices.slice(0, 1));
+type Settings = z.output<typeof paretoOptions>;
 
+/** Every run as a dot, with the front drawn and named after the `choices` that made it. */
+function drawFront(
+  runs: Run[],
+  { x, y, maximize }: Settings,
+  choices: string[],
+  series?: Grouping,
+): PlotOptions {
   const cost = (name: string) => (run: Run) =>
     (maximize?.includes(name) ?? name.endsWith("PerSecond")) ? -(run[name] as number) : (run[name] as number);
-  const byTask = group(runs, (run) => tasks?.nameOf(run));
-  const front = [...byTask.values()].flatMap((rivals) => paretoFront(rivals, cost(x), cost(y)));
+  const front = paretoFront(runs, cost(x), cost(y));
   const beaten = runs.filter((run) => !front.includes(run));
 
   const scaleOf = (name: string): ScaleOptions => {
     const isLog = spreadingScale(runs.map((run) => run[name] as number)).type === "log";
-    return { label: labelOf(name), inset: 18, ...(isLog && { type: "log" }) };
+    return { label: labelOf(name), inset: 22, ...(isLog ? { type: "log" } : { nice: true }) };
   };
-  const shared = { x, y, fx: tasks?.nameOf };
   const color = series?.nameOf ?? FIRST_COLOR;
-  const nameOf = (run: Run): string | undefined =>
-    choices.length > 0 && front.includes(run) ? runName(run, choices) : undefined;
-  const own = {
-    ...(tasks && { width: Math.min(1000, 80 + 380 * byTask.size) }),
+  return {
     x: scaleOf(x),
     y: scaleOf(y),
-    fx: tasks?.scale,
     color: seriesColors(series?.scale),
     marks: [
-      Plot.line(front, { ...shared, curve: "step-after", stroke: theme.muted, strokeWidth: 1.2 }),
-      Plot.dot(beaten, { ...shared, stroke: color, r: 3.5 }),
-      Plot.dot(front, { ...shared, fill: color, stroke: theme.paper, r: 5.5 }),
+      Plot.line(front, { x, y, curve: "step-after", stroke: theme.muted, strokeWidth: 1.2 }),
+      Plot.dot(beaten, { x, y, stroke: color, r: 3.5 }),
+      Plot.dot(front, { x, y, fill: color, stroke: theme.paper, r: 5.5 }),
       pointLabels([...front, ...beaten], {
-        ...shared,
-        nameOf,
+        x,
+        y,
+        nameOf: (run) => (choices.length > 0 && front.includes(run) ? runName(run, choices) : undefined),
         lineOf: (run) => front.includes(run) || run,
         isStepped: true,
         mayOmit: true,
       }),
     ],
   };
-  return finishPlot(own, given, leftOut);
+}
+
+/** One legend for several panels. */
+function sharedLegend({ scale }: Grouping, given: PlotOptions["color"]): Figure {
+  const colorOf = Plot.scale({ color: { ...seriesColors(scale), ...given } }).apply;
+  const entries = scale.domain.map((label) => ({ label, color: colorOf(label) }));
+  return new Figure({
+    description: "A legend",
+    draw: (room) => colorLegend(entries, room?.width ?? Infinity, scale.label ?? ""),
+  });
+}
+
+/** The runs that no other beats. Each scene, view and ray set has a panel, axes and a front of its own. */
+export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figure {
+  const settings = parseOptions(paretoOptions, options, "paretoPlot");
+  const { x, y, by, where, plot, title, subtitle, caption } = settings;
+  const unplotted = settings.maximize?.find((name) => name !== x && name !== y);
+  if (unplotted !== undefined) throw unknownName("column to maximize", unplotted, [x, y]);
+  const { runs, leftOut } = selectRuns(
+    results,
+    where,
+    { settings: by ?? [], measured: [x, y] },
+    "paretoPlot",
+  );
+  const axes = otherAxes(runs, []);
+  const taskAxes = axes.filter((name) => setsTheTask(name) && name !== x && name !== y);
+  const choices = axes.filter((name) => !setsTheTask(name));
+  const series = groupBy(runs, by ?? choices.slice(0, 1));
+  if (taskAxes.length === 0) return finishPlot(drawFront(runs, settings, choices, series), settings, leftOut);
+
+  const tasks = groups(runs, (run) => JSON.stringify(taskAxes.map((name) => run[name])));
+  const panels = tasks.map(([, rivals]) => {
+    const own = { ...drawFront(rivals, settings, choices, series), legend: false };
+    return finishPlot(own, { plot, title: runName(rivals[0], taskAxes) });
+  });
+  const head = series ? [[sharedLegend(series, plot?.color)]] : [];
+  const notes = [caption, leftOut].filter(Boolean).join(" ");
+  return grid([...head, ...intoRows(panels, 2)], { title, subtitle, caption: notes });
 }

@@ -2,7 +2,7 @@
 import { greatest, group } from "d3-array";
 import { z } from "zod";
 import type { SweepRow } from "../../experiment/columns.js";
-import { axesOf, describeRow, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
+import { axesOf, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
 import { RaycostError } from "../../runtime/errors.js";
 import type { Captions } from "../drawing.js";
 import type { Figure } from "../figure.js";
@@ -41,11 +41,15 @@ export interface Selection {
   readonly leftOut?: string;
 }
 
-/** The rows that can be drawn: those that did not fail, and have a value in each `measured` column. */
+/** The rows that can be drawn: those that did not fail, with a value in each `measured` column, and above 0 in each `logarithmic` one. */
 export function selectRuns(
   results: Rows,
   where: Where | undefined,
-  columns: { settings: readonly (string | undefined)[]; measured: readonly string[] },
+  columns: {
+    settings: readonly (string | undefined)[];
+    measured: readonly string[];
+    logarithmic?: readonly string[];
+  },
   owner: string,
 ): Selection {
   const records = readRecords(results, owner);
@@ -55,21 +59,21 @@ export function selectRuns(
   if (all.length === 0)
     throw new RaycostError(`${owner} has no rows to draw${where ? ': none matches "where"' : ""}.`);
 
-  const runs = all.filter(
-    (run) => !run.error && columns.measured.every((name) => Number.isFinite(run[name])),
-  );
-  const needed = columns.measured.join(" and ");
-  if (runs.length === 0) {
-    const cause = all.every((run) => run.error)
-      ? `every run failed. ${all[0].error}`
-      : `no row has a number for ${needed}.`;
-    throw new RaycostError(`${owner} has nothing to draw: ${cause}`);
-  }
+  const faultOf = (run: Run): string | undefined => {
+    if (run.error) return "failed";
+    const missing = columns.measured.find((name) => !Number.isFinite(run[name]));
+    if (missing !== undefined) return `have no ${missing}`;
+    const zero = columns.logarithmic?.find((name) => !isMissing(run[name]) && (run[name] as number) <= 0);
+    return zero && `have no place on a log axis of ${zero}`;
+  };
+  const runs = all.filter((run) => !faultOf(run));
   if (runs.length === all.length) return { runs };
-  const reason = all.every((run) => run.error || runs.includes(run))
-    ? "failed"
-    : `failed or have no ${needed}`;
-  return { runs, leftOut: `Not drawn: ${all.length - runs.length} of ${all.length} runs, which ${reason}.` };
+  const faults = [...new Set(all.flatMap((run) => faultOf(run) ?? []))].join(" or ");
+  if (runs.length === 0) {
+    const firstError = all.find((run) => run.error)?.error ?? "";
+    throw new RaycostError(`${owner} has nothing to draw: the runs ${faults}. ${firstError}`.trim());
+  }
+  return { runs, leftOut: `Not drawn: ${all.length - runs.length} of ${all.length} runs, which ${faults}.` };
 }
 
 /** The settings that vary, other than the `shown` columns and those that say the same, as `triangles` and `triangleCount` do. */
@@ -83,7 +87,7 @@ export function otherAxes(runs: readonly Run[], shown: readonly (string | undefi
 
 /** What a numeric option's null stands for: a word that it was given, or that the builder does not take it. */
 export function missingName(run: Run, column: string): string {
-  if (column === "lazyDepth") return run.lazy ? "eager tree" : "eager";
+  if (column === "lazyDepth") return "eager";
   return column === "maxDepth" && String(run.builder).startsWith("kd") ? "auto" : "n/a";
 }
 
@@ -95,7 +99,8 @@ export function valueName(run: Run, column: string): string {
 /** A name that stands alone, such as "sponza, sbvh, alpha 1e-5". */
 export function runName(run: Run, columns: readonly string[]): string {
   const parts = columns.map((column) => {
-    if (isMissing(run[column])) return describeRow(run, [column]);
+    if (isMissing(run[column])) return column === "lazyDepth" ? missingName(run, column) : "";
+    if (typeof run[column] === "boolean") return run[column] ? column : `no\u00a0${column}`;
     const name = valueName(run, column);
     if (column === "rotation" && name !== "upright") return `rotated ${name}`;
     // A line may not break between an option and its value.
