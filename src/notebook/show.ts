@@ -4,8 +4,12 @@ import { join } from "node:path";
 import { format } from "node:util";
 import type { Table } from "apache-arrow";
 import { Figure } from "../figure/figure.js";
+import { heatmap, isFrame } from "../figure/heatmap.js";
 import { table } from "../figure/table.js";
 import { RaycostError } from "../runtime/errors.js";
+import { Scene } from "../scene/scene.js";
+import type { Trace } from "../trace/result.js";
+import { Tree } from "../tree/tree.js";
 import { currentCell } from "./cell.js";
 
 interface Displayable {
@@ -21,9 +25,26 @@ function isDisplayable(value: unknown): value is Displayable {
   return typeof (value as Partial<Displayable> | undefined)?.bundle === "function";
 }
 
+function isTrace(value: unknown): value is Trace {
+  const { tree, tests } = Object(value) as Partial<Trace>;
+  return tree instanceof Tree && tests instanceof Uint32Array;
+}
+
+/** What stands for one of raycost's own objects, whose fields would fill pages. */
+function summaryOf(value: unknown): object | undefined {
+  if (isTrace(value)) return isFrame(value) ? heatmap(value) : table([value.stats()]);
+  if (value instanceof Tree) {
+    return table([{ builder: value.options.builder, ...value.stats(), buildMs: value.buildMs }]);
+  }
+  if (!(value instanceof Scene)) return undefined;
+  const { name, triangleCount, objects, views } = value;
+  return table([{ name, triangleCount, objects: objects.length, views: Object.keys(views).join(", ") }]);
+}
+
 /** Whether a value is of little use as plain text. */
 export function isRich(value: unknown): boolean {
-  return isDisplayable(value) || isArrowTable(value);
+  const isOurs = isTrace(value) || value instanceof Tree || value instanceof Scene;
+  return isOurs || isDisplayable(value) || isArrowTable(value);
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
@@ -54,13 +75,14 @@ function print(value: unknown): void {
 }
 
 /**
- * Displays values in order: figures as pictures; Arrow tables, records and arrays of records as tables;
- * anything else as text. In a script, it prints tables, and saves figures in a temporary folder and
- * prints their paths.
+ * Displays values in order: figures as pictures; frames as heatmaps; Arrow tables, records and arrays of
+ * records as tables; scenes, trees and traces by their main figures; anything else as text. In a script, it
+ * prints tables, and saves figures in a temporary folder and prints their paths.
  */
 export function show(...values: unknown[]): void {
   const cell = currentCell();
-  for (const value of values) {
+  for (const given of values) {
+    const value = summaryOf(given) ?? given;
     if (value instanceof Promise) throw new RaycostError("show was given a promise. Await it first.");
     if (Array.isArray(value) && value.some(isRich)) {
       show(...value);

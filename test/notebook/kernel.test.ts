@@ -168,6 +168,20 @@ describe("show", () => {
     expect(outputs[1].data["text/html"]).toContain(">47</td>");
   });
 
+  test("sums up scenes, trees, traces and frames", async () => {
+    const { outputs } = await run(`
+      import { trace } from "raycost";
+      const list = await buildTree(box, { builder: "none" });
+      show(box, list, await trace(list, Float32Array.of(0, 0, 0, 0, 0, 0, 1, 9)));
+      await render(list, { width: 8, height: 8 })`);
+    expect(outputs.map(({ data }) => data["text/plain"]).slice(0, 3)).toEqual([
+      expect.stringMatching(/triangleCount.*cornell-box/s),
+      expect.stringMatching(/sah.*none/s),
+      expect.stringContaining("testsPerRay"),
+    ]);
+    expect(outputs[3].data).toHaveProperty("image/png");
+  });
+
   test("names a missing await", async () => {
     expect((await run("show(buildTree(box))")).error.evalue).toMatch(/Await it/);
   });
