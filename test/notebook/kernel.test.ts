@@ -176,7 +176,7 @@ describe("show", () => {
       await render(list, { width: 8, height: 8 })`);
     expect(outputs.map(({ data }) => data["text/plain"]).slice(0, 3)).toEqual([
       expect.stringMatching(/triangleCount.*cornell-box/s),
-      expect.stringMatching(/sah.*none/s),
+      expect.stringMatching(/builder +none.*sah +500/s),
       expect.stringContaining("testsPerRay"),
     ]);
     expect(outputs[3].data).toHaveProperty("image/png");
