@@ -12,6 +12,9 @@ const ARROW_MAGIC = "ARROW1";
 /** As arrays and strings, the cells of a million rays would take gigabytes. */
 const CSV_ROWS_AT_ONCE = 1000;
 
+/** Arrow IPC goes by many extensions, but under these it would pass for something else. */
+const otherExtensions = ["json", "jsonl", "tsv", "txt", "xls", "xlsx", "html"];
+
 const parquetTypes: Record<string, BasicType | undefined> = {
   Bool: "BOOLEAN",
   Float32: "FLOAT",
@@ -23,6 +26,9 @@ const parquetTypes: Record<string, BasicType | undefined> = {
 
 export function formatOf(path: string): TableFormat {
   const extension = extname(path).slice(1).toLowerCase();
+  if (otherExtensions.includes(extension)) {
+    throw new RaycostError(`Cannot write ${path}: a table is saved as .arrow, .parquet or .csv.`);
+  }
   return extension === "parquet" || extension === "csv" ? extension : "arrow";
 }
 

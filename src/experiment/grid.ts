@@ -5,6 +5,7 @@ import { parseOptions } from "../runtime/options.js";
 import { builtinScenes } from "../scene/builtin/index.js";
 import { sceneParameterNames } from "../scene/load.js";
 import type { Scene } from "../scene/scene.js";
+import { checkRayCount } from "../trace/batches.js";
 import { DEFAULT_BOUNCES, type RayKind, rayKinds, rayOptions, usualQuery } from "../trace/ray-sets.js";
 import { isRaySet } from "../trace/trace.js";
 import { builders } from "../tree/builders.js";
@@ -103,6 +104,7 @@ export function viewsOf(spec: ParsedSpec, nameOf: Namer): Choice<View>[] {
     radius: spec.radius ?? [undefined],
     bounces: spec.bounces ?? [DEFAULT_BOUNCES],
   };
+  for (const { width, height } of axes.size) checkRayCount(Number(width) * Number(height));
 
   return spec.rays.flatMap((rays) => {
     const isKind = typeof rays === "string";

@@ -70,8 +70,7 @@ export interface SweepSpec extends Axes<SceneParameters>, Axes<BuilderOptions> {
   repeats?: number;
 }
 
-const MAX_SIDE = 16_384;
-const side = z.int().min(1).max(MAX_SIDE);
+const side = rayOptions.width.unwrap();
 const angle = z.number().default(0);
 
 function axis<Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value>[]> {

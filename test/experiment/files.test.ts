@@ -89,6 +89,7 @@ test("files that are missing, damaged or too new are refused by name", async () 
   await expect(openTable(path("short"))).rejects.toThrow(/short is cut short/);
   await expect(openTable(path("text"))).rejects.toThrow(/text is not an Arrow IPC file/);
   await expect(saveTable(future, path("text"))).rejects.toThrow(/not overwritten/);
+  await expect(saveTable(future, path("a.xlsx"))).rejects.toThrow(/saved as .arrow, .parquet or .csv/);
 });
 
 test("saving a sweep again replaces its file, and saving another keeps the first", async () => {

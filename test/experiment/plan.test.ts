@@ -93,6 +93,8 @@ test.each([
   [{ scene, metrics: ["eop"] }, /Did you mean "epo"/],
   [{ scene, rotation: [0, 45, 30] }, /Expected degrees as \{ x, y, z \}/],
   [{ scene, camera: { eye: [0, 0, 0], target: [0, 0, 0] } }, /same point/],
+  [{ scene, size: [8, 16_000] }, /256,000,000 rays/],
+  [{ scene, rays: "ao", bounces: 2 }, /No rays in this sweep take "bounces". It is for: path/],
   [{ scene, size: 8, width: 8 }, /not both/],
   [{ scene, cost: [() => 1] }, /"label" needs a different name/],
   [{ scene, label: "mine" }, /this sweep has 0/],
