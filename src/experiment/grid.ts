@@ -9,7 +9,7 @@ import { checkRayCount } from "../trace/batches.js";
 import { DEFAULT_BOUNCES, type RayKind, rayKinds, rayOptions, usualQuery } from "../trace/ray-sets.js";
 import { isRaySet } from "../trace/trace.js";
 import { builders } from "../tree/builders.js";
-import { isLazy, resolveTreeOptions, type TreeOptions } from "../tree/options.js";
+import { isLazy, replacedBySplit, resolveTreeOptions, type TreeOptions } from "../tree/options.js";
 import { builderOptionNames, callbackOptions, sceneParameterColumns } from "./roles.js";
 import type { Subject, TreeChoice, View } from "./run.js";
 import type { ParsedSpec } from "./spec.js";
@@ -66,24 +66,28 @@ export function subjectsOf(spec: ParsedSpec, nameOf: Namer): Choice<Subject>[] {
 }
 
 export function treesOf(spec: ParsedSpec): Choice<TreeChoice>[] {
-  const takenBy = (builder: keyof typeof builders): string[] => Object.keys(builders[builder].options.shape);
-  refuseUntaken(spec, builderOptionNames(), spec.builder.flatMap(takenBy), "builder");
   const labels = labelCallbacks(spec);
+  const kinds = spec.builder.flatMap((builder) => {
+    const { shape } = builders[builder].options;
+    // A split function counts as a builder of its own, which takes fewer options.
+    return (("split" in shape && spec.options.split) || [undefined]).map((split) => {
+      const taken = Object.keys(shape).filter((name) => !(split && replacedBySplit.includes(name)));
+      return { builder, split, taken };
+    });
+  });
+  const takenByAny = kinds.flatMap(({ taken }) => taken);
+  refuseUntaken(spec, builderOptionNames(), takenByAny, "builder");
 
-  return spec.builder.flatMap((builder) => {
-    const axes = pick(spec.options, takenBy(builder));
+  return kinds.flatMap(({ builder, split, taken }) => {
+    const axes = pick({ ...spec.options, split: [split] }, taken);
     for (const [name, values] of Object.entries(axes)) {
       const schema = z.object({ [name]: builders[builder].options.shape[name] });
       for (const value of values) parseOptions(schema, { [name]: value }, builder);
     }
-    const defaults = resolveTreeOptions({ builder });
+    const defaults = resolveTreeOptions({ builder, split } as TreeOptions);
     return combinations({ ...axes, threads: spec.threads ?? [undefined] }).map(({ threads, ...given }) => {
-      const label = callbackOptions.flatMap((name) => labels.get(given[name]) ?? []).join(" + ");
-      // A split function leaves out the options that it replaces.
-      const usual = given.split
-        ? resolveTreeOptions({ builder, split: given.split } as TreeOptions)
-        : defaults;
-      const options = { ...usual, ...given, ...(label && { label }) } as TreeOptions;
+      const label = labels.get(given.cost ?? split);
+      const options = { ...defaults, ...given, ...(label && { label }) } as TreeOptions;
       const key = JSON.stringify([builder, changes(options, defaults), threads]);
       return { key, value: { options, lazy: isLazy(options), threads } as TreeChoice };
     });

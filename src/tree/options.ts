@@ -54,17 +54,26 @@ export function resolveTreeOptions(given: TreeOptions = {}): ResolvedTreeOptions
 }
 
 /** A `split` function decides all that these options would, so they may be given only at their defaults. */
+export const replacedBySplit: readonly string[] = [
+  "cost",
+  "bins",
+  "traversalCost",
+  "intersectionCost",
+  "maxLeafSize",
+];
+
 function withoutHeuristic(options: ResolvedTreeOptions): ResolvedTreeOptions {
-  const replaced = ["cost", "bins", "traversalCost", "intersectionCost", "maxLeafSize"];
   const defaults = builders[options.builder].options.parse({});
   const entries = Object.entries(options);
-  const ignored = entries.find(([name, value]) => replaced.includes(name) && value !== defaults[name]);
+  const ignored = entries.find(([name, value]) => replacedBySplit.includes(name) && value !== defaults[name]);
   if (ignored) {
     throw new RaycostError(
       `"${ignored[0]}" does not go with a "split" function, which chooses every split and leaf.`,
     );
   }
-  return Object.fromEntries(entries.filter(([name]) => !replaced.includes(name))) as ResolvedTreeOptions;
+  return Object.fromEntries(
+    entries.filter(([name]) => !replacedBySplit.includes(name)),
+  ) as ResolvedTreeOptions;
 }
 
 export function isLazy({ lazyDepth, lazyRefinement }: TreeOptions): boolean {

@@ -79,6 +79,20 @@ test("callbacks carry their labels, and the built-in heuristic has none", () => 
   ]);
 });
 
+test("a split function takes none of the options that it replaces", () => {
+  const price = () => 1;
+  const halve = () => null;
+  const spec = { scene, bins: [4, 8], cost: [undefined, price], split: [undefined, halve] };
+  expect(settings(spec, "label", "bins")).toEqual([
+    [null, 4],
+    ["price", 4],
+    [null, 8],
+    ["price", 8],
+    ["halve", null],
+  ]);
+  expect(() => planSweep({ scene, split: halve, bins: 4 })).toThrow(/No builder in this sweep takes "bins"/);
+});
+
 test.each([
   [{ scene, bisn: 4 }, /Unknown sweep option "bisn". Did you mean "bins"/],
   [{ scene, builder: "binnde" }, /Did you mean "binned"/],

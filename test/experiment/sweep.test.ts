@@ -171,6 +171,25 @@ test("every row leads back to its frame, even when two callbacks share a label",
   await expect(frameOf(tables[0])).rejects.toThrow(/takes one row/);
 });
 
+test("a split function is swept beside the built-in builders", async () => {
+  const halve = ({ references }) => [references.splice(0, references.length >> 1), references];
+  const results = await sweep({
+    scene,
+    builder: ["binned", "kd"],
+    split: [undefined, halve],
+    size: 16,
+    repeats: 0,
+  });
+  const row = rowOf(results, { label: "halve" });
+  expect(results.numRows).toBe(3);
+  expect(row).toMatchObject({
+    callback: "split",
+    leaves: 300,
+    sah: (await buildTree(scene, { split: halve })).stats().sah,
+  });
+  expect((await frameOf(row)).stats().tests).toBe(row.tests);
+});
+
 test("a frame becomes a table of rays", async () => {
   const frame = await render(await buildTree(scene), { width: 8, height: 4 });
   const rays = cellsOf(await rayTable(frame));
