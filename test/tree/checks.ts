@@ -1,5 +1,6 @@
 /** Comparisons that say which ray or node differs first. */
 import { expect } from "vitest";
+import { validateTree } from "../../src/quality/index.js";
 import type { Scene } from "../../src/scene/index.js";
 import { type Counter, counterNames, type Trace, trace } from "../../src/trace/index.js";
 import { buildTree, type Tree } from "../../src/tree/index.js";
@@ -57,6 +58,7 @@ export async function bruteForce(scene: Scene, rays: Float32Array): Promise<Trac
 }
 
 export async function expectValid(tree: Tree, label = ""): Promise<void> {
+  await expect(validateTree(tree), label).resolves.toBeUndefined();
   for (const [name, value] of Object.entries(tree.stats())) {
     expect(Number.isFinite(value) && value >= 0, `${label}: ${name} is ${value}`).toBe(true);
   }
