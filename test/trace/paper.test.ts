@@ -83,7 +83,7 @@ test("a mailbox tests once a triangle that lies in both cells", async () => {
 });
 
 test("a lazy tree builds the nodes that a ray enters, once", async () => {
-  const tree = await buildTree(sceneFromTriangles(row(4)), { maxLeafSize: 1, lazyDepth: 0 });
+  const tree = await buildTree(sceneFromTriangles(row(4)), { bins: 2, maxLeafSize: 1, lazyDepth: 0 });
   expect(tree.stats()).toMatchObject({ nodes: 1, pendingNodes: 1, leaves: 0, references: 4, sah: 4 });
   const some = Float32Array.from([outside, hitting, hitting, between].flat());
   expect([...(await trace(tree, some, { threads: 1 })).expansions]).toEqual([0, 3, 0, 0]);
@@ -120,7 +120,7 @@ describe("a tree's statistics", () => {
     ],
     ["wide", 4, wide, { nodes: 5, leaves: 4, depth: 1 }, (30 + 4 * 6) / 30],
     ["leaves of two", 4, { ...binary, maxLeafSize: 2 }, { nodes: 3, leaves: 2 }, (30 + 2 * 2 * 14) / 30],
-    ["scored with 1 and 1, whatever built it", 4, { intersectionCost: 9 }, { nodes: 7 }, 82 / 30],
+    ["scored with 1 and 1, whatever built it", 4, { bins: 2, intersectionCost: 9 }, { nodes: 7 }, 82 / 30],
     ["kd", 2, kd, { nodes: 3, leaves: 2, depth: 1, bytes: 24 }, (14 + 6 + 10) / 14],
   ])("%s", async (_name, count, options, expected, sah) => {
     const stats = (await buildTree(sceneFromTriangles(row(count)), options)).stats();

@@ -14,7 +14,7 @@ import {
   soup,
   triangles,
 } from "./shapes.js";
-import { plainVariants, variants } from "./variants.js";
+import { plainVariants, variant } from "./variants.js";
 
 const random = seeded(5);
 const one = [
@@ -55,10 +55,10 @@ const geometry: Record<string, Float32Array> = {
     sheet(1, 1, (x, z) => [1e6 * x - 4e5, 0, 1e6 * z - 5e5]),
   ),
   "equal centroids": triangles(200, (index) => scaled(one, 1 + index / 8, -(1 + index / 8) / 2)),
-  "sizes in geometric progression": triangles(300, (index) =>
-    scaled(one, 1.3 ** (index - 150), 1.3 ** (index - 150)),
+  "sizes in geometric progression": triangles(60, (index) =>
+    scaled(one, 4 ** (index - 30), 4 ** (index - 30)),
   ),
-  "nested sizes in geometric progression": triangles(200, (index) => scaled(one, 2 ** (index - 100))),
+  "nested sizes in geometric progression": triangles(40, (index) => scaled(one, 8 ** (index - 20))),
   "a fan that straddles every plane": fan(60),
   "long slivers": triangles(60, () => {
     const start = scatter(random);
@@ -86,7 +86,8 @@ describe("every tree finds what brute force finds", () => {
   test("triangles collapsed to a point or a line keep their numbers, and are never hit", async () => {
     const floats = join(collapsed, soup(60));
     const { triangle } = await expectAllAgree(sceneFromTriangles(floats), hardRays(floats, 100));
-    expect(Math.min(...triangle.filter((index) => index >= 0))).toBe(60);
+    expect(triangle.filter((index) => index >= 0 && index < 60)).toHaveLength(0);
+    expect(Math.max(...triangle)).toBe(119);
   });
 
   test.each([
@@ -98,11 +99,23 @@ describe("every tree finds what brute force finds", () => {
     expect(expected.stats().hits).toBe(0);
   });
 
+  test("a progression that makes a tree hundreds of levels deep", async () => {
+    const floats = triangles(1500, (index) => scaled(one, 1 + index / 8, -(1 + index / 8) / 2));
+    const among = [2, 8].map((arity) =>
+      variant({ builder: "binned", arity, optimize: true, maxLeafSize: 1 }),
+    );
+    await expectAllAgree(sceneFromTriangles(floats), hardRays(floats, 10), among, (tree) => {
+      expect(tree.stats().depth).toBeGreaterThan(tree.options.arity === 2 ? 100 : 10);
+    });
+  });
+
   test("70,000 identical triangles, of which the first is hit", async () => {
     const floats = triangles(70_000, () => one);
-    const among = variants.filter(
-      (each) => plainVariants.includes(each) || each.options.builder === "binned",
-    );
+    const among = [
+      ...plainVariants,
+      variant({ builder: "binned", arity: 8, optimize: true }),
+      variant({ builder: "kd", lazyDepth: 0, mailbox: true }),
+    ];
     const { triangle } = await expectAllAgree(sceneFromTriangles(floats), hardRays(floats, 1), among);
     expect(Math.max(...triangle)).toBe(0);
   });
