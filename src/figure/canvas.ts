@@ -2,7 +2,8 @@
 import type * as Skia from "@napi-rs/canvas";
 import { requireModule } from "../runtime/package.js";
 
-export const FONT_FAMILY = "DejaVu Sans Condensed";
+/** A family for each weight: given one for both, each library keeps to a single weight at times. */
+export const canvasFamilies = { normal: "RaycostText", bold: "RaycostTitle" } as const;
 
 export function fontFile(weight: "normal" | "bold"): string {
   return requireModule.resolve(
@@ -20,11 +21,12 @@ export function loadCanvas(load: (name: string) => unknown = requireModule): Can
   const weights = ["normal", "bold"] as const;
   try {
     const cairo = load("canvas") as CanvasLibrary & { registerFont(file: string, face: object): void };
-    for (const weight of weights) cairo.registerFont(fontFile(weight), { family: FONT_FAMILY, weight });
+    for (const weight of weights)
+      cairo.registerFont(fontFile(weight), { family: canvasFamilies[weight], weight });
     return cairo;
   } catch {
     const skia = load("@napi-rs/canvas") as CanvasLibrary & Pick<typeof Skia, "GlobalFonts">;
-    for (const weight of weights) skia.GlobalFonts.registerFromPath(fontFile(weight), FONT_FAMILY);
+    for (const weight of weights) skia.GlobalFonts.registerFromPath(fontFile(weight), canvasFamilies[weight]);
     return skia;
   }
 }

@@ -2,7 +2,7 @@
  * Every figure is laid out as a list of shapes, which `to-png.ts` paints and `to-svg.ts` writes.
  * Lengths are in CSS pixels, from the top left.
  */
-import { createContext, FONT_FAMILY } from "./canvas.js";
+import { canvasFamilies, createContext } from "./canvas.js";
 import { oneLine } from "./format.js";
 
 /** A figure brings its own paper and ink, so it reads the same in a light and a dark theme. */
@@ -60,7 +60,8 @@ export const nothing: Drawing = { width: 0, height: 0, shapes: [] };
 export const LARGE_FONT_SIZE = 200;
 
 export function largeFont({ bold }: TextStyle): string {
-  return `${bold ? "bold " : ""}${LARGE_FONT_SIZE}px "${FONT_FAMILY}"`;
+  const weight = bold ? "bold" : "normal";
+  return `${weight} ${LARGE_FONT_SIZE}px "${canvasFamilies[weight]}"`;
 }
 
 let ruler: CanvasRenderingContext2D | undefined;

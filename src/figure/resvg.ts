@@ -1,9 +1,9 @@
 import type * as ResvgModule from "@resvg/resvg-js";
 import { requireModule } from "../runtime/package.js";
-import { FONT_FAMILY, fontFile } from "./canvas.js";
+import { fontFile } from "./canvas.js";
 
 /** Fonts for an SVG viewer to try. The later ones are about as wide as ours, so the layout holds. */
-export const SVG_FONTS = `'${FONT_FAMILY}', Helvetica, Arial, sans-serif`;
+export const SVG_FONTS = "'DejaVu Sans Condensed', Helvetica, Arial, sans-serif";
 
 /** Reads SVG, to measure or to paint. resvg sees our font alone, and no font at all unless it is handed one. */
 export function parseSvg(markup: string, zoom = 1): ResvgModule.Resvg {

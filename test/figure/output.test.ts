@@ -151,6 +151,11 @@ describe("canvas libraries", () => {
     const inked = range(png.width).filter((x) => png.at(x, 24 * ratio)[0] < 128);
     expect(Math.abs(inked.at(-1) / ratio - (12 + 15 * (20 * (1834 / 2048) - 0.08)))).toBeLessThan(1.5);
 
+    // A regular M is 1590/2048. Each weight must be measured as itself, whichever came before.
+    const { textWidth } = await import("../../src/figure/drawing.js");
+    const widths = [false, true, false].map((bold) => textWidth("M", { size: 204.8, bold }));
+    expect(widths).toEqual([159, 183.4, 159].map((width) => expect.closeTo(width, -0.7)));
+
     const ramp = figures.plot({ marks: [figures.Plot.dot([1, 2], { x: (at) => at, fill: (at) => at })] });
     const [, base64] = /data:image\/png;base64,([^"]+)/.exec(ramp.svg());
     expect(readPng(Buffer.from(base64, "base64")).at(0, 0)).toEqual([68, 1, 84]);
