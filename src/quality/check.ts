@@ -101,7 +101,7 @@ async function chooseRays(tree: Tree, seed: number, crew: Crew): Promise<Float32
   const side = Math.floor(Math.sqrt(affordable / 4));
   const picture = { width: side, height: side, seed, ...crew };
 
-  const many = Math.min(Math.max(4 * scene.triangleCount, MOST_RAYS), MOST_AIMED_RAYS);
+  const many = Math.min(Math.max(2 * scene.triangleCount, MOST_RAYS), MOST_AIMED_RAYS);
   const suspect = await firstDisagreement(
     tree,
     { builder: "median" },
