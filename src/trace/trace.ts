@@ -18,7 +18,8 @@ export async function trace(
   requireTree(tree, "trace");
   const settings = parseOptions(schema, options, "trace");
   if (!isRaySet(rays)) return traceSource(tree, arraySource(rays), settings);
-  return traceSource(tree, arraySource(rays.rays), { ...settings, query: options.query ?? rays.query });
+  const query = options.query ?? parseOptions(schema, { query: rays.query }, "ray set").query;
+  return traceSource(tree, arraySource(rays.rays), { ...settings, query });
 }
 
 export function isRaySet(value: unknown): value is RaySet {
