@@ -8,8 +8,8 @@ import { type Html, html, htmlPage } from "./page.js";
 const style = `
 :root { --keyword: #a3238e; --string: #1a7338; --number: #9a4d00; }
 @media (prefers-color-scheme: dark) { :root { --keyword: #e79bdb; --string: #8fd6a2; --number: #f0b675; } }
-.code, .alarm { padding: 0.75rem 1rem; border-radius: 6px; background: var(--panel); }
-.alarm { background: var(--alarm); white-space: pre-wrap; }
+.code, .alarm { padding: 0.75rem 1rem; border-radius: 6px; background: var(--panel); white-space: pre-wrap; }
+.alarm { background: var(--alarm); }
 .output { margin: 0.75rem 0; overflow-x: auto; }
 .hljs-keyword, .hljs-literal { color: var(--keyword); }
 .hljs-string, .hljs-regexp { color: var(--string); }
