@@ -1,0 +1,131 @@
+/** Charges the tests that found nothing to the triangles that caused them. `docs/explain.md` gives the rule. */
+import type { Table } from "apache-arrow";
+import { sort } from "d3-array";
+import { z } from "zod";
+import { interruptible } from "../runtime/interrupt.js";
+import { parseOptions } from "../runtime/options.js";
+import { workOptions } from "../runtime/pool.js";
+import type { Frame } from "../trace/render.js";
+import type { Trace } from "../trace/result.js";
+import { stepKinds } from "../trace/steps.js";
+import { arrowTable, columnsOf, labels } from "./columns.js";
+import { Culprits } from "./culprits.js";
+import { type Charges, Ledger } from "./ledger.js";
+import { finished, outlineOf } from "./outline.js";
+import { checkTrace, indicesOf, type Region, regionSchema, replay } from "./replay.js";
+import type { Visits } from "./visits.js";
+
+export interface BlameOptions {
+  /** Counts only the rays of these pixels. */
+  region?: Region;
+  /** One row for each "triangle" (the default) or for each "object". */
+  by?: "triangle" | "object";
+  signal?: AbortSignal;
+}
+
+export const blameOptions = z.strictObject({
+  region: regionSchema.optional(),
+  by: z.enum(["triangle", "object"]).default("triangle"),
+  signal: workOptions.signal,
+});
+
+export interface ObjectCharges {
+  object: string;
+  /** All of its triangles, whether or not they were charged. */
+  triangles: number;
+  wastedTriangleTests: number;
+  wastedNodeTests: number;
+  /** The two together, over the rays that were counted. */
+  wastedPerRay: number;
+  /** The two together, as a share of all that was charged. */
+  share: number;
+}
+
+export interface Account {
+  ledger: Ledger;
+  charges: Charges;
+  /** The object of each charged triangle. */
+  names: string[];
+  /** Worst first. */
+  objects: ObjectCharges[];
+}
+
+const TRIANGLE = stepKinds.indexOf("triangle");
+
+/** A node's wasted tests pass in equal shares to the children that the ray entered, down to its dead ends. */
+function chargeDeadEnds({ list, count }: Visits, culprits: Culprits): void {
+  for (let index = 0; index < count; index++) {
+    const visit = list[index];
+    const owed = visit.inVain ? visit.nodeTests + (visit.parent?.share ?? 0) : 0;
+    if (visit.children > 0) visit.share = owed / visit.children;
+    else if (owed > 0) culprits.charge(visit.node, visit.firstTriangle, owed);
+  }
+}
+
+function sumByObject(traced: Trace, charges: Charges, names: string[], rays: number): ObjectCharges[] {
+  const sums = new Map<string, { wastedTriangleTests: number; wastedNodeTests: number }>();
+  let total = 0;
+  names.forEach((name, row) => {
+    const sum = sums.get(name) ?? { wastedTriangleTests: 0, wastedNodeTests: 0 };
+    sum.wastedTriangleTests += charges.wastedTriangleTests[row];
+    sum.wastedNodeTests += charges.wastedNodeTests[row];
+    total += charges.wastedTriangleTests[row] + charges.wastedNodeTests[row];
+    sums.set(name, sum);
+  });
+  const rows = traced.tree.scene.objects.flatMap(({ name, triangleCount }) => {
+    const sum = sums.get(name);
+    if (!sum) return [];
+    const wasted = sum.wastedTriangleTests + sum.wastedNodeTests;
+    return { object: name, triangles: triangleCount, ...sum, wastedPerRay: wasted / rays, share: wasted / total };
+  });
+  return sort(rows, (row) => -row.share);
+}
+
+/** A table, a summary and a picture of one frame follow its rays only once. */
+const lastAccounts = new WeakMap<Trace, { region: string | undefined; account: Account }>();
+
+export async function accountOf(traced: Trace, { region, signal }: BlameOptions = {}): Promise<Account> {
+  const last = lastAccounts.get(traced);
+  if (last && last.region === JSON.stringify(region)) return last.account;
+
+  const { scene } = traced.tree;
+  const indices = indicesOf(traced, region);
+  const ledger = new Ledger(scene.triangleCount);
+  await interruptible(async () => {
+    const outline = await outlineOf(await finished(traced.tree));
+    const culprits = new Culprits(outline, ledger);
+    await replay(traced, indices, outline, {
+      onStep(kind, _key, triangle, distance) {
+        if (kind === TRIANGLE && Number.isNaN(distance)) ledger.addTriangleTest(triangle);
+      },
+      onRayEnd: (visits) => chargeDeadEnds(visits, culprits),
+    });
+  }, signal);
+
+  const charges = ledger.charges();
+  const names = Array.from(charges.triangle, (triangle) => scene.objectOf(triangle));
+  const account = { ledger, charges, names, objects: sumByObject(traced, charges, names, indices.length) };
+  lastAccounts.set(traced, { region: JSON.stringify(region), account });
+  return account;
+}
+
+/** The tests that found nothing, by the triangle or the object that caused them, worst first. */
+export async function blame(traced: Frame | Trace, options: BlameOptions = {}): Promise<Table> {
+  checkTrace(traced, "blame");
+  const settings = parseOptions(blameOptions, options, "blame");
+  const { charges, names, objects } = await accountOf(traced, settings);
+  if (settings.by === "object") {
+    return arrowTable(
+      columnsOf(objects, {
+        object: "text",
+        triangles: "number",
+        wastedTriangleTests: "number",
+        wastedNodeTests: "number",
+        wastedPerRay: "number",
+        share: "number",
+      }),
+    );
+  }
+  const { triangle, ...wasted } = structuredClone(charges);
+  return arrowTable({ triangle, object: labels(names), ...wasted });
+}
