@@ -12,7 +12,7 @@ import { arrowTable, columnsOf, labels } from "./columns.js";
 import { Culprits } from "./culprits.js";
 import { type Charges, Ledger } from "./ledger.js";
 import { finished, outlineOf } from "./outline.js";
-import { checkTrace, indicesOf, type Region, regionSchema, replay } from "./replay.js";
+import { type Region, regionSchema, replay, requireTrace, selectRays } from "./replay.js";
 import type { Visits } from "./visits.js";
 
 export interface BlameOptions {
@@ -42,6 +42,7 @@ export interface ObjectCharges {
 }
 
 export interface Account {
+  rays: number;
   ledger: Ledger;
   charges: Charges;
   /** The object of each charged triangle. */
@@ -89,12 +90,12 @@ export async function accountOf(traced: Trace, { region, signal }: BlameOptions 
   if (last && last.region === JSON.stringify(region)) return last.account;
 
   const { scene } = traced.tree;
-  const indices = indicesOf(traced, region);
+  const selection = selectRays(traced, region);
   const ledger = new Ledger(scene.triangleCount);
   await interruptible(async () => {
     const outline = await outlineOf(await finished(traced.tree));
     const culprits = new Culprits(outline, ledger);
-    await replay(traced, indices, outline, {
+    await replay(traced, selection, outline, {
       onStep(kind, _key, triangle, distance) {
         if (kind === TRIANGLE && Number.isNaN(distance)) ledger.addTriangleTest(triangle);
       },
@@ -104,14 +105,15 @@ export async function accountOf(traced: Trace, { region, signal }: BlameOptions 
 
   const charges = ledger.charges();
   const names = Array.from(charges.triangle, (triangle) => scene.objectOf(triangle));
-  const account = { ledger, charges, names, objects: sumByObject(traced, charges, names, indices.length) };
+  const rays = selection.rays.length / 8;
+  const account = { rays, ledger, charges, names, objects: sumByObject(traced, charges, names, rays) };
   lastAccounts.set(traced, { region: JSON.stringify(region), account });
   return account;
 }
 
 /** The tests that found nothing, by the triangle or the object that caused them, worst first. */
 export async function blame(traced: Frame | Trace, options: BlameOptions = {}): Promise<Table> {
-  checkTrace(traced, "blame");
+  requireTrace(traced, "blame");
   const settings = parseOptions(blameOptions, options, "blame");
   const { charges, names, objects } = await accountOf(traced, settings);
   if (settings.by === "object") {

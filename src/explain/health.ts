@@ -1,11 +1,11 @@
 /** Finds the triangles that make trouble for any tree. */
 import type { Table } from "apache-arrow";
 import { sort } from "d3-array";
-import { RaycostError } from "../runtime/errors.js";
 import { breathe, interruptible } from "../runtime/interrupt.js";
 import { withProgress } from "../runtime/progress.js";
 import type { Scene } from "../scene/scene.js";
 import { cross, dot, length, subtract, vertexAt } from "../scene/vector.js";
+import { requireScene } from "../tree/build.js";
 import { boxAround, surfaceArea } from "./boxes.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { DuplicateFinder } from "./duplicates.js";
@@ -85,15 +85,9 @@ export function findProblems(scene: Scene): Promise<Finding[]> {
   return interruptible((signal) => withProgress(task, (report) => check(signal, report)));
 }
 
-export function checkScene(scene: Scene, caller: string): void {
-  if (!Array.isArray(scene?.placements)) {
-    throw new RaycostError(`${caller} takes a scene, as in await loadScene(name). Is an await missing?`);
-  }
-}
-
 /** Degenerate, duplicate, huge and long diagonal triangles: one row for each problem of each object. */
 export async function sceneHealth(scene: Scene): Promise<Table> {
-  checkScene(scene, "sceneHealth");
+  requireScene(scene, "sceneHealth");
   const findings = await findProblems(scene);
   return arrowTable(columnsOf(findings, { problem: "text", object: "text", triangles: "number", example: "number" }));
 }

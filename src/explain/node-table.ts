@@ -1,18 +1,18 @@
 import type { Table } from "apache-arrow";
 import { nodeKinds } from "../tree/nodes.js";
 import type { Trace } from "../trace/result.js";
-import { checkTree, type Tree } from "../tree/tree.js";
+import { requireTree, type Tree } from "../tree/tree.js";
 import { surfaceArea } from "./boxes.js";
 import { arrowTable } from "./columns.js";
 import { type Outline, outlineOf } from "./outline.js";
-import { indicesOf, isTrace, replay } from "./replay.js";
+import { isTrace, replay, selectRays } from "./replay.js";
 
 const corners = ["minX", "minY", "minZ", "maxX", "maxY", "maxZ"];
 
 async function countVisits(traced: Trace, outline: Outline): Promise<Record<string, Float64Array>> {
   const visits = new Float64Array(outline.nodes.count);
   const visitsInVain = new Float64Array(outline.nodes.count);
-  await replay(traced, indicesOf(traced), outline, {
+  await replay(traced, selectRays(traced), outline, {
     onRayEnd({ list, count }) {
       for (let index = 0; index < count; index++) {
         visits[list[index].node]++;
@@ -26,7 +26,7 @@ async function countVisits(traced: Trace, outline: Outline): Promise<Record<stri
 /** The nodes that are built so far, in depth-first order. Given a frame, it adds how often its rays entered each. */
 export async function nodeTable(source: Tree | Trace): Promise<Table> {
   const tree = isTrace(source) ? source.tree : source;
-  checkTree(tree, "nodeTable");
+  requireTree(tree, "nodeTable");
   const outline = await outlineOf(tree);
   const { count, parent, depth, kind, size, bounds, axis, split } = outline.nodes;
   const floats = new Float32Array(count);

@@ -1,8 +1,9 @@
 /** A tree's nodes, with what it takes to move among them and to read their triangles. */
+import { itemsOf, kindOf, subtreeEnds } from "../quality/walk.js";
 import { locate, meshTriangle, toMesh } from "../scene/flatten.js";
 import { once } from "../scene/once.js";
 import { buildTree } from "../tree/build.js";
-import { type NodeKind, nodeKinds, type TreeNodes } from "../tree/nodes.js";
+import type { NodeKind, TreeNodes } from "../tree/nodes.js";
 import type { Tree } from "../tree/tree.js";
 
 export class Outline {
@@ -17,15 +18,11 @@ export class Outline {
     readonly tree: Tree,
     readonly nodes: TreeNodes,
   ) {
-    const { count, parent, key } = nodes;
-    this.end = new Int32Array(count);
+    const { count, key } = nodes;
+    this.end = subtreeEnds(nodes);
     this.shift = Math.clz32(count) - 1;
     this.byKey = new Int32Array(2 ** (32 - this.shift)).fill(-1);
-    for (let node = count - 1; node >= 0; node--) {
-      this.end[node] ||= node + 1;
-      if (parent[node] >= 0) this.end[parent[node]] ||= this.end[node];
-      this.byKey[this.placeOf(key[node])] = node;
-    }
+    for (let node = 0; node < count; node++) this.byKey[this.placeOf(key[node])] = node;
   }
 
   /** The node that a step of the traversal names. */
@@ -34,12 +31,12 @@ export class Outline {
   }
 
   kindOf(node: number): NodeKind {
-    return nodeKinds[this.nodes.kind[node]];
+    return kindOf(this.nodes, node);
   }
 
   /** A leaf's triangles, or the roots of the trees that are nested in a node. */
   itemsOf(node: number): Uint32Array {
-    return this.nodes.items.subarray(this.nodes.firstItem[node], this.nodes.firstItem[node + 1]);
+    return itemsOf(this.nodes, node);
   }
 
   /** The items of a node and of all its descendants. */

@@ -1,5 +1,6 @@
 /** One ray's way through a tree. */
 import type { Table } from "apache-arrow";
+import { maxIndex } from "d3-array";
 import { z } from "zod";
 import { parseOptions } from "../runtime/options.js";
 import type { Frame } from "../trace/render.js";
@@ -7,13 +8,15 @@ import type { Trace } from "../trace/result.js";
 import { stepKinds } from "../trace/steps.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { type Outline, outlineOf } from "./outline.js";
-import { checkTrace, indicesOf, type Pixel, pixelSchema, replay } from "./replay.js";
+import { type Pixel, pixelSchema, replay, requireFrame, requireTrace, type Selection, selectRays } from "./replay.js";
 import type { Visit, Visits } from "./visits.js";
 
-/** A pixel of a frame, or the index of a ray. */
+/** A pixel of a frame, or an index into the columns of a frame or a trace. */
 export type RayChoice = Pixel | number;
 
 export interface Step {
+  /** 0, and then 1, 2 and so on for the later rays of a path. */
+  ray: number;
   step: number;
   kind: (typeof stepKinds)[number];
   /** A row of `nodeTable`. For a triangle, the leaf that holds it. */
@@ -31,26 +34,31 @@ export interface Step {
 
 export interface Journey {
   outline: Outline;
-  index: number;
-  /** Origin, tMin, direction, tMax. */
-  ray: Float32Array;
+  pixel?: Pixel;
+  /** Eight floats each. */
+  rays: Float32Array;
   steps: Step[];
 }
 
 /** The pixel whose ray made the most tests. Of equals, the first. */
 export function hottestPixel(frame: Frame): Pixel {
-  checkTrace(frame, "hottestPixel");
-  indicesOf(frame, { x: 0, y: 0, width: 1, height: 1 });
-  const index = frame.tests.reduce((best, tests, at, all) => (tests > all[best] ? at : best), 0);
-  return { x: index % frame.width, y: Math.floor(index / frame.width) };
+  requireFrame(frame, "hottestPixel");
+  return pixelAt(frame, maxIndex(frame.tests));
 }
 
-function indexOf(traced: Trace, choice: RayChoice, caller: string): number {
+function pixelAt({ width }: Frame, index: number): Pixel {
+  return { x: index % width, y: Math.floor(index / width) };
+}
+
+function select(traced: Trace | Frame, choice: RayChoice, caller: string): Selection & { pixel?: Pixel } {
   if (typeof choice !== "number") {
-    return indicesOf(traced, { ...parseOptions(pixelSchema, choice, caller), width: 1, height: 1 })[0];
+    const pixel = parseOptions(pixelSchema, choice, caller);
+    requireFrame(traced, `${caller} with { x, y }`);
+    return { pixel, ...selectRays(traced, { ...pixel, width: 1, height: 1 }) };
   }
-  const ray = z.int().min(0).lt(traced.t.length);
-  return parseOptions(z.object({ ray }), { ray: choice }, caller).ray;
+  parseOptions(z.object({ index: z.int().min(0).lt(traced.t.length) }), { index: choice }, caller);
+  if ("raySet" in traced) return select(traced, pixelAt(traced, choice), caller);
+  return { rays: traced.rays().slice(8 * choice, 8 * choice + 8), tests: traced.tests[choice] };
 }
 
 /** A step as it happens. Its outcome is known only when the ray has ended. */
@@ -58,7 +66,7 @@ interface Sighting extends Pick<Step, "kind" | "node" | "triangle" | "distance">
   visit: Visit | undefined;
 }
 
-function describe(sightings: readonly Sighting[], visits: Visits, outline: Outline): Step[] {
+function describe(sightings: readonly Sighting[], visits: Visits, outline: Outline, ray: number): Step[] {
   const places = new Map<Visit | undefined, { depth: number; instance: number; entered: Set<number> }>();
   const outside = { depth: -1, instance: -1, entered: new Set<number>() };
   for (const visit of visits.list.slice(0, visits.count)) {
@@ -77,28 +85,27 @@ function describe(sightings: readonly Sighting[], visits: Visits, outline: Outli
     if (kind === "box") outcome = place.entered.has(node) ? "entered" : Number.isNaN(distance) ? "missed" : "skipped";
     const object = kind === "triangle" ? outline.tree.scene.objectOf(triangle) : null;
     const depth = kind === "box" ? place.depth + 1 : place.depth;
-    return { ...sighting, step, depth, object, outcome, instance: place.instance };
+    return { ...sighting, ray, step, depth, object, outcome, instance: place.instance };
   });
 }
 
 export async function followRay(traced: Trace, choice: RayChoice, caller: string): Promise<Journey> {
-  checkTrace(traced, caller);
-  const index = indexOf(traced, choice, caller);
+  requireTrace(traced, caller);
+  const selection = select(traced, choice, caller);
   const outline = await outlineOf(traced.tree);
-  const journey: Journey = { outline, index, ray: new Float32Array(8), steps: [] };
+  const steps: Step[][] = [];
   const sightings: Sighting[] = [];
-  await replay(traced, Uint32Array.of(index), outline, {
+  await replay(traced, selection, outline, {
     onStep(code, key, triangle, distance, { current: visit }) {
       const kind = stepKinds[code];
       if (kind === "triangle") sightings.push({ kind, node: visit?.node ?? 0, triangle, distance, visit });
       else sightings.push({ kind, node: outline.nodeOf(key), triangle: -1, distance, visit });
     },
     onRayEnd(visits, ray) {
-      journey.steps = describe(sightings, visits, outline);
-      journey.ray = ray();
+      steps.push(describe(sightings.splice(0), visits, outline, ray));
     },
   });
-  return journey;
+  return { outline, pixel: selection.pixel, rays: selection.rays, steps: steps.flat() };
 }
 
 /** The boxes, planes and triangles that one ray tested and the nodes that it entered, in order, with outcomes. */
@@ -106,6 +113,7 @@ export async function raySteps(traced: Frame | Trace, ray: RayChoice): Promise<T
   const { steps } = await followRay(traced, ray, "raySteps");
   return arrowTable(
     columnsOf(steps, {
+      ...("kind" in traced && traced.kind === "path" && { ray: "number" }),
       step: "number",
       kind: "text",
       node: "number",

@@ -1,4 +1,5 @@
 /** Sends a frame's rays through the real traversal again, this time watching each step. */
+import { range, sum } from "d3-array";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { withProgress } from "../runtime/progress.js";
@@ -29,70 +30,81 @@ export function isTrace(value: unknown): value is Trace {
   return typeof (value as Partial<Trace> | undefined)?.rays === "function";
 }
 
-export function checkTrace(traced: Trace, caller: string): void {
+export function requireTrace(traced: Trace, caller: string): void {
   if (!isTrace(traced)) {
     throw new RaycostError(`${caller} takes a frame, as in await render(tree). Is an await missing?`);
   }
 }
 
-/** The indices of the pixels in a region or, without one, of all the rays. */
-export function indicesOf(traced: Trace | Frame, region?: Region): Uint32Array {
-  if (!region) return new Uint32Array(traced.t.length).map((_, index) => index);
-  if (!("width" in traced)) {
-    throw new RaycostError("These rays come from trace(), so they have no pixels. A frame from render() has.");
+export function requireFrame(traced: Trace, caller: string): asserts traced is Frame {
+  requireTrace(traced, caller);
+  if (!("raySet" in traced)) {
+    throw new RaycostError(`${caller} needs pixels, which a frame from render() has and the result of trace() has not.`);
   }
-  const { x, y, width, height } = region;
-  if (x + width > traced.width || y + height > traced.height) {
+}
+
+/** Some rays, eight floats each, and the tests that they made when they were traced. */
+export interface Selection {
+  rays: Float32Array;
+  tests: number;
+}
+
+/** All the rays, or those of a region's pixels. A pixel may have no ray, or a whole path of them. */
+export function selectRays(traced: Trace | Frame, region?: Region): Selection {
+  if (!region) return { rays: "raySet" in traced ? traced.raySet().rays : traced.rays(), tests: sum(traced.tests) };
+  requireFrame(traced, "A region");
+  const [right, bottom] = [region.x + region.width, region.y + region.height];
+  const { width, height, tests } = traced;
+  if (right > width || bottom > height) {
     throw new RaycostError(
-      `Pixel (${x + width - 1}, ${y + height - 1}) is outside the frame, ` +
-        `which runs from (0, 0) to (${traced.width - 1}, ${traced.height - 1}).`,
+      `Pixel (${right - 1}, ${bottom - 1}) is outside the frame, which runs from (0, 0) to (${width - 1}, ${height - 1}).`,
     );
   }
-  return new Uint32Array(width * height).map(
-    (_, at) => (y + Math.floor(at / width)) * traced.width + x + (at % width),
-  );
+  const isInside = (pixel: number): boolean =>
+    pixel >= region.y * width && pixel < bottom * width && pixel % width >= region.x && pixel % width < right;
+  const { rays: all, pixels } = traced.raySet();
+  const chosen: number[] = [];
+  for (let ray = 0; ray < pixels.length; ray++) if (isInside(pixels[ray])) chosen.push(ray);
+  const rays = new Float32Array(8 * chosen.length);
+  chosen.forEach((ray, at) => rays.set(all.subarray(8 * ray, 8 * ray + 8), 8 * at));
+  const rowTests = (y: number): number => sum(tests.subarray(y * width + region.x, y * width + right));
+  return { rays, tests: sum(range(region.y, bottom), rowTests) };
 }
 
 export interface Watcher {
   /** Follows each step, as `Observer.onStep` does, once `visits` has taken it in. */
   onStep?(kind: number, key: number, triangle: number, distance: number, visits: Visits): void;
-  /** `ray` is its eight floats. */
-  onRayEnd(visits: Visits, ray: () => Float32Array): void;
+  onRayEnd(visits: Visits, ray: number): void;
 }
 
 /** `outline` is that of the trace's tree, or of a finished copy. */
 export async function replay(
-  traced: Trace,
-  indices: Uint32Array,
+  { query, earlyExit }: Trace,
+  selection: Selection,
   outline: Outline,
   watcher: Watcher,
 ): Promise<void> {
-  const all = traced.rays();
-  const rays = indices.length === traced.t.length ? all : new Float32Array(8 * indices.length);
-  if (rays !== all) indices.forEach((index, at) => rays.set(all.subarray(8 * index, 8 * index + 8), 8 * at));
-
   const visits = new Visits(outline);
-  await withProgress({ label: "Following rays", unit: "rays", total: indices.length }, (report) => {
+  let tests = 0;
+  await withProgress({ label: "Following rays", unit: "rays", total: selection.rays.length / 8 }, (report) => {
     const observer: Observer = {
       onStep(kind, key, triangle, distance) {
         visits.add(kind, key, triangle, distance);
         watcher.onStep?.(kind, key, triangle, distance, visits);
       },
-      onRayEnd(at) {
-        checkSameTests(traced, indices[at], visits.tests);
-        watcher.onRayEnd(visits, () => rays.slice(8 * at, 8 * at + 8));
+      onRayEnd(ray) {
+        watcher.onRayEnd(visits, ray);
+        tests += visits.tests;
         visits.clear();
-        if (at % RAYS_BETWEEN_REPORTS === 0) report(at);
+        if (ray % RAYS_BETWEEN_REPORTS === 0) report(ray);
       },
     };
-    return observeRays(outline.tree, rays, { query: traced.query, earlyExit: traced.earlyExit }, observer);
+    return observeRays(outline.tree, selection.rays, { query, earlyExit }, observer);
   });
-}
-
-function checkSameTests(traced: Trace, index: number, tests: number): void {
-  if (tests === traced.tests[index]) return;
-  throw new RaycostError(
-    `Ray ${index} made ${traced.tests[index]} tests when it was traced, and makes ${tests} now. ` +
-      "Have the rays or the counters been changed since?",
-  );
+  if (tests !== selection.tests) {
+    throw new RaycostError(
+      `These rays made ${selection.tests} tests when they were traced, and make ${tests} now. ` +
+        "Have the rays or the counters been changed since?",
+    );
+  }
 }

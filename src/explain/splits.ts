@@ -4,7 +4,7 @@ import { bisectLeft, bisectRight, range } from "d3-array";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
-import { checkTree, type Tree } from "../tree/tree.js";
+import { requireTree, type Tree } from "../tree/tree.js";
 import { type Box, boxAround, clippedBox, emptyBox, grow, surfaceArea } from "./boxes.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { finished, type Outline, outlineOf } from "./outline.js";
@@ -132,7 +132,7 @@ function distinctItems(outline: Outline, node: number): Uint32Array {
 }
 
 export async function studySplits(tree: Tree, given: number, caller: string): Promise<SplitStudy> {
-  checkTree(tree, caller);
+  requireTree(tree, caller);
   const { outline, node, first } = await findFinished(tree, given);
   const { builder, traversalCost = 1, intersectionCost = 1 } = tree.options;
   const bounds = outline.boundsOf(node);

@@ -17,3 +17,7 @@ export {
 export { type MetricPlotOptions, metricPlot } from "./sweep/metric.js";
 export { type ParetoPlotOptions, paretoPlot } from "./sweep/pareto.js";
 export { type GridPlotOptions, gridPlot } from "./sweep/two-axes.js";
+export { type BlamePictureOptions, blamePicture } from "./explain/blame.js";
+export { type NodePictureOptions, nodePicture } from "./explain/nodes.js";
+export { rayPicture } from "./explain/ray.js";
+export { splitPlot } from "./explain/splits.js";
