@@ -9,13 +9,15 @@ export interface Labels {
 
 type Column = Int32Array | Uint32Array | Float32Array | Float64Array | Labels;
 
-export function labels(values: ArrayLike<string | null>): Labels {
+/** Numbers texts from 0, in the order that they first come. */
+export function numberOf(known: Map<string, number>, text: string): number {
+  if (!known.has(text)) known.set(text, known.size);
+  return known.get(text) as number;
+}
+
+export function labels(values: readonly (string | null)[]): Labels {
   const known = new Map<string, number>();
-  const codes = new Int32Array(values.length).map((_, row) => {
-    const value = values[row];
-    if (value !== null && !known.has(value)) known.set(value, known.size);
-    return value === null ? -1 : (known.get(value) as number);
-  });
+  const codes = new Int32Array(values.map((value) => (value === null ? -1 : numberOf(known, value))));
   return { codes, names: [...known.keys()] };
 }
 

@@ -1,1 +1,2 @@
-export {};
+export type { ExplainOptions } from "../explain/diagnose.js";
+export { explain, type Report } from "./explain/report.js";

@@ -6,7 +6,7 @@ import { parseOptions } from "../../runtime/options.js";
 import type { Frame } from "../../trace/render.js";
 import { type ColorOptions, colorOptions } from "../color-scale.js";
 import type { Figure } from "../figure.js";
-import { formatCount } from "../format.js";
+import { formatCount } from "./count.js";
 import { type PanelOptions, panelOptions } from "../heatmap.js";
 import { pictureFigure } from "../layout.js";
 import { projectSegments } from "../overlay.js";

@@ -8,7 +8,7 @@ import { add, length, mix, subtract, times, vertexAt } from "../../scene/vector.
 import type { Frame } from "../../trace/render.js";
 import type { Trace } from "../../trace/result.js";
 import { Figure } from "../figure.js";
-import { formatCount } from "../format.js";
+import { formatCount } from "./count.js";
 import { type PanelOptions, panelOptions } from "../heatmap.js";
 import { layOut } from "../layout.js";
 import { projectSegments, type Segment } from "../overlay.js";

@@ -1,0 +1,129 @@
+/** The parts of a diagnosis's page. */
+import { group } from "d3-array";
+import type { Diagnosis, Trial } from "../../explain/diagnose.js";
+import { problems } from "../../explain/health.js";
+import { hottestPixel } from "../../explain/ray-steps.js";
+import { primaryFrame } from "../../figure/explain/backdrop.js";
+import { blamePicture } from "../../figure/explain/blame.js";
+import { formatCount } from "../../figure/explain/count.js";
+import { rayPicture } from "../../figure/explain/ray.js";
+import type { Figure } from "../../figure/figure.js";
+import { formatShare } from "../../figure/format.js";
+import { grid } from "../../figure/grid.js";
+import { heatmap } from "../../figure/heatmap.js";
+import { shaded } from "../../figure/shaded.js";
+import { type TextTable, table } from "../../figure/table.js";
+import { Html, html } from "../page.js";
+import { hoverFigure } from "./hover.js";
+import { compareTests } from "./summary.js";
+
+const LISTED = 10;
+const WASTE_HEADINGS = { wastedTriangleTests: "Wasted triangle tests", wastedNodeTests: "Wasted node tests" };
+
+export function markup(formatted: TextTable): Html {
+  return new Html(formatted.html());
+}
+
+export function trialsOf({ given, otherTrees, removal }: Diagnosis): Trial[] {
+  return [given, ...otherTrees, ...(removal ? [removal] : [])];
+}
+
+export function describeSetup({ given: { frame } }: Diagnosis): string {
+  const { scene, options } = frame.tree;
+  const { builder, ...rest } = options;
+  const settings = Object.entries(rest).map(([name, value]) => `${name} ${typeof value === "function" ? "of your own" : value}`);
+  const { eye, target, fov } = frame.camera;
+  const point = (place: readonly number[]): string => `(${place.map((each) => Number(each.toPrecision(5))).join(", ")})`;
+  return (
+    `${formatCount(scene.triangleCount, "triangle")} in ${formatCount(scene.objects.length, "object")}. ` +
+    `Tree: ${[builder, ...settings].join(", ")}. Rays: ${frame.kind}, ${frame.width} x ${frame.height}, ` +
+    `from ${point(eye)} toward ${point(target)}, with a field of view of ${Number(fov.toPrecision(4))} degrees.`
+  );
+}
+
+export async function costSection({ given: { frame }, removal }: Diagnosis): Promise<Html> {
+  const view = shaded(await primaryFrame(frame), { tint: removal ? [removal.object] : "none" });
+  const nodeCounter = frame.tree.family === "kd" ? "planeTests" : "boxTests";
+  const parts = ([nodeCounter, "triangleTests"] as const).map((counter) => heatmap(frame, { counter }));
+  const titles = [frame.tree.family === "kd" ? "Plane tests" : "Box tests", "Triangle tests"];
+  return html`<h2>Where the cost is</h2>
+<p>Point at a picture to see that pixel's counters, and the object that its ray hit.</p>
+${hoverFigure(grid({ [removal ? "The view, and the worst object" : "The view"]: view, "All tests": frame }), [0, 0])}
+${hoverFigure(grid(parts, { columnLabels: titles, panelWidth: 360 }), [0, 0])}`;
+}
+
+export function objectTable({ account }: Diagnosis): TextTable {
+  const rows = account.objects.slice(0, LISTED).map((row) => ({
+    ...row,
+    wastedNodeTests: Math.round(row.wastedNodeTests),
+    share: formatShare(row.share),
+  }));
+  const columns = { object: "Object", triangles: "Triangles", ...WASTE_HEADINGS, wastedPerRay: "Per ray", share: "Share" };
+  return table(rows, { columns, title: "The worst objects" });
+}
+
+export async function blameSection(diagnosis: Diagnosis): Promise<Html> {
+  const { given, account } = diagnosis;
+  const { charges, names } = account;
+  const rows = names.slice(0, LISTED).map((object, row) => ({
+    triangle: String(charges.triangle[row]),
+    object,
+    wastedTriangleTests: charges.wastedTriangleTests[row],
+    wastedNodeTests: Math.round(charges.wastedNodeTests[row]),
+  }));
+  const columns = { triangle: "Triangle", object: "Object", ...WASTE_HEADINGS };
+  return html`<h2>What causes it</h2>
+<p>A triangle test that misses is charged to that triangle. Box and plane tests in a subtree where the ray hit
+nothing are charged to the triangles that drew it in: those that set the bounds of the nodes where it gave up.</p>
+${markup(objectTable(diagnosis))}
+${hoverFigure(await blamePicture(given.frame, { panelWidth: 600 }), [0])}
+${markup(table(rows, { columns, title: "The worst triangles" }))}`;
+}
+
+export async function raySection({ given: { frame }, account }: Diagnosis): Promise<Html> {
+  if (account.rays === 0 || frame.stats().tests === 0) return html``;
+  return html`<h2>The hottest pixel</h2>
+${hoverFigure(await rayPicture(frame, hottestPixel(frame)), [0])}`;
+}
+
+export function trialTable(diagnosis: Diagnosis): TextTable {
+  const rows = trialsOf(diagnosis).map((trial) => ({
+    Change: trial.change,
+    "Tests per ray": trial.testsPerRay,
+    Effect: trial === diagnosis.given ? null : compareTests(trial, diagnosis.given),
+    "Trace (ms)": trial.traceMs,
+    "Build (ms)": trial.buildMs,
+    Nodes: trial.nodes,
+    "Memory (MB)": trial.bytes / 1e6,
+  }));
+  return table(rows, { title: "What each change does, measured" });
+}
+
+/** One very hot pixel would leave all the panels dark, so the bar ends at the 99th percentile. */
+export function trialFigure(diagnosis: Diagnosis): Figure {
+  const panels = trialsOf(diagnosis).map(({ change, frame }) => heatmap(frame, { title: change }));
+  return grid(panels, { columns: 3, max: "p99", title: "The same rays, after each change" });
+}
+
+export function trialSection(diagnosis: Diagnosis, figure: Figure): Html {
+  return html`<h2>What would help</h2>
+<p>Each tree was built, and the same rays were traced through it. Counts are exact. Times are rough: one build,
+and the median of up to three traces. A wide node tests its boxes together, so it can be faster with more tests.</p>
+${markup(trialTable(diagnosis))}
+${hoverFigure(figure, [...trialsOf(diagnosis).keys()])}`;
+}
+
+export function healthSection({ findings }: Diagnosis): Html {
+  if (!findings) return html``;
+  const byProblem = group(findings, (finding) => finding.problem as string);
+  const parts = Object.entries(problems).map(([problem, meaning]) => {
+    const found = byProblem.get(problem) ?? [];
+    const rows = found.slice(0, LISTED).map((row) => ({ ...row, example: String(row.example) }));
+    const total = found.reduce((count, row) => count + row.triangles, 0);
+    const listing = table(rows, { columns: { object: "Object", triangles: "Triangles", example: "The first" } });
+    const more = found.length > LISTED ? html`<p class="quiet">And ${formatCount(found.length - LISTED, "more object")}.</p>` : "";
+    return html`<h3>${formatCount(total, `${problem} triangle`)}</h3>
+<p class="quiet">${meaning}</p>${total > 0 ? markup(listing) : ""}${more}`;
+  });
+  return html`<h2>The scene's health</h2>${parts}`;
+}
