@@ -4,6 +4,7 @@ import { showProgress } from "../notebook/progress.js";
 import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
 import { version } from "../runtime/package.js";
 import { addExperimentCommands } from "./experiments.js";
+import { addExplainCommand } from "./explain.js";
 import { addHeatmapCommand } from "./heatmap.js";
 import { addNotebookCommands } from "./notebooks.js";
 import { addSceneCommands } from "./scenes.js";
@@ -19,6 +20,7 @@ const program = new Command("raycost")
 
 addNotebookCommands(program);
 addHeatmapCommand(program);
+addExplainCommand(program);
 addSceneCommands(program);
 addExperimentCommands(program);
 showProgress();

@@ -59,7 +59,7 @@ function chargeDeadEnds({ list, count }: Visits, culprits: Culprits): void {
     const visit = list[index];
     const owed = visit.inVain ? visit.nodeTests + (visit.parent?.share ?? 0) : 0;
     if (visit.children > 0) visit.share = owed / visit.children;
-    else if (owed > 0) culprits.charge(visit.node, visit.firstTriangle, owed);
+    else if (owed > 0) culprits.addDeadEnd(visit.node, visit.firstTriangle, owed);
   }
 }
 
@@ -92,7 +92,7 @@ export async function accountOf(traced: Trace, { region, signal }: BlameOptions 
   const { scene } = traced.tree;
   const selection = selectRays(traced, region);
   const ledger = new Ledger(scene.triangleCount);
-  await interruptible(async () => {
+  await interruptible(async (stop) => {
     const outline = await outlineOf(await finished(traced.tree));
     const culprits = new Culprits(outline, ledger);
     await replay(traced, selection, outline, {
@@ -101,6 +101,7 @@ export async function accountOf(traced: Trace, { region, signal }: BlameOptions 
       },
       onRayEnd: (visits) => chargeDeadEnds(visits, culprits),
     });
+    await culprits.settle(stop);
   }, signal);
 
   const charges = ledger.charges();

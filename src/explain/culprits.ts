@@ -1,37 +1,46 @@
-/** Finds the triangles that drew a ray into a node where it came to a dead end. */
+/** Finds the triangles that drew rays into the nodes where they came to a dead end. */
+import { breathe } from "../runtime/interrupt.js";
 import { type Box, boxAround, reach, surfaceArea } from "./boxes.js";
 import type { Ledger } from "./ledger.js";
 import type { Outline } from "./outline.js";
 
+/**
+ * A box helps to set a face if it comes this near to it, as a share of the node's length on that axis.
+ * Blaming only the very farthest would mislead: without it, the node would be hardly any smaller.
+ */
+const NEAR = 0.2;
+const DEAD_ENDS_BETWEEN_BREATHS = 4096;
+
+/** Tests owed for each of a node's faces, numbered as `reach` numbers them. */
+type Debt = number[];
+
 export class Culprits {
-  /** For each face of each node: 1 plus the triangle that sets it, or 0 until that is asked for. */
-  private readonly setters: Uint32Array;
-  private readonly isKd: boolean;
+  /** By the first triangle of an instance (0 outside any), and then by node. */
+  private readonly deadEnds = new Map<number, Map<number, { tests: number }>>();
 
   constructor(
     private readonly outline: Outline,
     private readonly ledger: Ledger,
-  ) {
-    this.setters = new Uint32Array(6 * outline.nodes.count);
-    this.isKd = outline.tree.family === "kd";
+  ) {}
+
+  addDeadEnd(node: number, first: number, tests: number): void {
+    let nodes = this.deadEnds.get(first);
+    if (!nodes) this.deadEnds.set(first, (nodes = new Map()));
+    const known = nodes.get(node);
+    if (known) known.tests += tests;
+    else nodes.set(node, { tests });
   }
 
-  /** `first` is the first triangle of the instance that the node is in, or 0. */
-  charge(node: number, first: number, tests: number): void {
-    const { outline, ledger } = this;
-    const { items, firstItem, parent, axis } = outline.nodes;
-    const [start, end] = [firstItem[node], firstItem[outline.end[node]]];
-    if (start === end) {
-      // An empty cell is there to cut space off from the triangles beside it.
-      let [empty, holder] = [node, parent[node]];
-      while (holder >= 0 && this.isEmpty(holder)) [empty, holder] = [holder, parent[holder]];
-      if (holder < 0) return;
-      const face = empty === holder + 1 ? axis[holder] : axis[holder] + 3;
-      ledger.addNodeTests(first + this.setterOf(holder, face, first), tests);
-    } else if (this.isKd && outline.kindOf(node) === "leaf") {
-      for (let item = start; item < end; item++) ledger.addNodeTests(first + items[item], tests / (end - start));
-    } else {
-      for (let face = 0; face < 6; face++) ledger.addNodeTests(first + this.setterOf(node, face, first), tests / 6);
+  /** Charges every dead end to triangles. Parents go first, and take along the dead ends that they pass. */
+  async settle(signal: AbortSignal): Promise<void> {
+    let settled = 0;
+    for (const [first, nodes] of this.deadEnds) {
+      for (const node of Int32Array.from(nodes.keys()).sort()) {
+        if (!nodes.has(node)) continue;
+        if (this.isEmpty(node)) this.passToNeighbour(node, first);
+        else this.passDown(node, first, noDebt());
+        if (++settled % DEAD_ENDS_BETWEEN_BREATHS === 0) await breathe(signal);
+      }
     }
   }
 
@@ -40,42 +49,70 @@ export class Culprits {
     return nodes.firstItem[node] === nodes.firstItem[end[node]];
   }
 
-  /** The triangle below a node that reaches farthest toward one of its faces, counted from `first`. */
-  private setterOf(node: number, face: number, first: number): number {
-    this.setters[6 * node + face] ||= 1 + this.findSetter(node, face, first);
-    return this.setters[6 * node + face] - 1;
+  private collect(node: number, first: number): number {
+    const nodes = this.deadEnds.get(first);
+    const tests = nodes?.get(node)?.tests ?? 0;
+    nodes?.delete(node);
+    return tests;
   }
 
-  private findSetter(node: number, face: number, first: number): number {
-    const { outline } = this;
+  /** An empty cell of a kd-tree is there to cut space off from the triangles across its plane. */
+  private passToNeighbour(node: number, first: number): void {
+    const { parent, axis } = this.outline.nodes;
+    let [empty, holder] = [node, parent[node]];
+    while (holder >= 0 && this.isEmpty(holder)) [empty, holder] = [holder, parent[holder]];
+    if (holder < 0) return;
+    const isBelow = empty === holder + 1;
+    const debt = noDebt().with(isBelow ? axis[holder] : axis[holder] + 3, this.collect(node, first));
+    this.passDown(isBelow ? this.outline.end[empty] : holder + 1, first, debt);
+  }
+
+  private passDown(node: number, first: number, inherited: Debt): void {
+    const { outline, ledger } = this;
+    const own = this.collect(node, first);
+    const debt = inherited.map((tests) => tests + own / 6);
     const bounds = outline.boundsOf(node);
-    if (outline.kindOf(node) === "leaf") {
-      // Reading triangles is the dear part, so all six faces are settled at once.
+    const instance = outline.nodes.instances.get(node);
+
+    if (instance) {
+      const turned = noDebt();
+      debt.forEach((tests, face) => (turned[faceInPrototype(instance.transform, face)] += tests));
+      this.passDown(outline.itemsOf(node)[0], instance.firstTriangle, turned);
+    } else if (outline.kindOf(node) !== "leaf") {
+      const children = outline.childrenOf(node).filter((child) => !this.isEmpty(child));
+      const shares = divide(debt, bounds, children.map((child) => outline.boundsOf(child)));
+      shares.forEach((share, index) => total(share) > 0 && this.passDown(children[index], first, share));
+    } else if (outline.tree.family === "kd") {
+      // Triangles do not set a cell's faces, so all that are in it share alike.
+      const triangles = outline.itemsOf(node);
+      for (const triangle of triangles) ledger.addNodeTests(first + triangle, total(debt) / triangles.length);
+    } else {
       const triangles = outline.itemsOf(node);
       const boxes = Array.from(triangles, (triangle) => boxAround(outline.cornersOf(first + triangle)));
-      for (let each = 0; each < 6; each++) this.setters[6 * node + each] = 1 + triangles[farthest(boxes, bounds, each)];
-      return this.setters[6 * node + face] - 1;
+      divide(debt, bounds, boxes).forEach((share, index) => ledger.addNodeTests(first + triangles[index], total(share)));
     }
-    const children = outline.childrenOf(node).filter((child) => !this.isEmpty(child));
-    const instance = outline.nodes.instances.get(node);
-    if (instance) {
-      const { transform, firstTriangle } = instance;
-      return firstTriangle + this.setterOf(children[0], faceInPrototype(transform, face), firstTriangle);
-    }
-    const boxes = children.map((child) => outline.boundsOf(child));
-    return this.setterOf(children[farthest(boxes, bounds, face)], face, first);
   }
 }
 
-/** Which box comes nearest to a face of `bounds`. Of several that reach it, the largest draws in the most rays. */
-function farthest(boxes: readonly Box[], bounds: Box, face: number): number {
-  const reachOf = (index: number): number => Math.min(reach(boxes[index], face), reach(bounds, face));
-  let best = 0;
-  for (let index = 1; index < boxes.length; index++) {
-    const lead = reachOf(index) - reachOf(best) || surfaceArea(boxes[index]) - surfaceArea(boxes[best]);
-    if (lead > 0) best = index;
+function noDebt(): Debt {
+  return [0, 0, 0, 0, 0, 0];
+}
+
+function total(debt: Debt): number {
+  return debt.reduce((sum, tests) => sum + tests);
+}
+
+/** Shares out the debt of each face equally among the boxes that set it. */
+function divide(debt: Debt, bounds: Box, boxes: readonly Box[]): Debt[] {
+  const shares = boxes.map(noDebt);
+  for (let face = 0; face < 6; face++) {
+    if (debt[face] === 0) continue;
+    const farthest = boxes.reduce((most: number, box) => Math.max(most, reach(box, face)), -Infinity);
+    const least = Math.min(farthest, reach(bounds, face)) - NEAR * (bounds[3 + (face % 3)] - bounds[face % 3]);
+    const setters = shares.filter((_, index) => reach(boxes[index], face) >= least);
+    for (const share of setters) share[face] = debt[face] / setters.length;
   }
-  return best;
+  return shares;
 }
 
 /** The face of a prototype's box that an instance turns most nearly toward a face of its own box. */
