@@ -77,7 +77,13 @@ function sumByObject(traced: Trace, charges: Charges, names: string[], rays: num
     const sum = sums.get(name);
     if (!sum) return [];
     const wasted = sum.wastedTriangleTests + sum.wastedNodeTests;
-    return { object: name, triangles: triangleCount, ...sum, wastedPerRay: wasted / rays, share: wasted / total };
+    return {
+      object: name,
+      triangles: triangleCount,
+      ...sum,
+      wastedPerRay: wasted / rays,
+      share: wasted / total,
+    };
   });
   return sort(rows, (row) => -row.share);
 }

@@ -48,7 +48,10 @@ export function clippedBox(corners: Float32Array, bounds: Box): number[] {
     polygon = polygon.flatMap((from, index, all) => {
       const to = all[(index + 1) % all.length];
       const [start, end] = [inside(from), inside(to)];
-      return [...(start >= 0 ? [from] : []), ...(start * end < 0 ? [mix(from, to, start / (start - end))] : [])];
+      return [
+        ...(start >= 0 ? [from] : []),
+        ...(start * end < 0 ? [mix(from, to, start / (start - end))] : []),
+      ];
     });
   }
   // Rounding can lose a triangle that only touches the bounds.

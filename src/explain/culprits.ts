@@ -1,6 +1,6 @@
 /** Finds the triangles that drew rays into the nodes where they came to a dead end. */
 import { breathe } from "../runtime/interrupt.js";
-import { type Box, boxAround, reach, surfaceArea } from "./boxes.js";
+import { type Box, boxAround, reach } from "./boxes.js";
 import type { Ledger } from "./ledger.js";
 import type { Outline } from "./outline.js";
 
@@ -80,7 +80,11 @@ export class Culprits {
       this.passDown(outline.itemsOf(node)[0], instance.firstTriangle, turned);
     } else if (outline.kindOf(node) !== "leaf") {
       const children = outline.childrenOf(node).filter((child) => !this.isEmpty(child));
-      const shares = divide(debt, bounds, children.map((child) => outline.boundsOf(child)));
+      const shares = divide(
+        debt,
+        bounds,
+        children.map((child) => outline.boundsOf(child)),
+      );
       shares.forEach((share, index) => total(share) > 0 && this.passDown(children[index], first, share));
     } else if (outline.tree.family === "kd") {
       // Triangles do not set a cell's faces, so all that are in it share alike.
@@ -89,7 +93,9 @@ export class Culprits {
     } else {
       const triangles = outline.itemsOf(node);
       const boxes = Array.from(triangles, (triangle) => boxAround(outline.cornersOf(first + triangle)));
-      divide(debt, bounds, boxes).forEach((share, index) => ledger.addNodeTests(first + triangles[index], total(share)));
+      divide(debt, bounds, boxes).forEach((share, index) =>
+        ledger.addNodeTests(first + triangles[index], total(share)),
+      );
     }
   }
 }
@@ -108,7 +114,8 @@ function divide(debt: Debt, bounds: Box, boxes: readonly Box[]): Debt[] {
   for (let face = 0; face < 6; face++) {
     if (debt[face] === 0) continue;
     const farthest = boxes.reduce((most: number, box) => Math.max(most, reach(box, face)), -Infinity);
-    const least = Math.min(farthest, reach(bounds, face)) - NEAR * (bounds[3 + (face % 3)] - bounds[face % 3]);
+    const least =
+      Math.min(farthest, reach(bounds, face)) - NEAR * (bounds[3 + (face % 3)] - bounds[face % 3]);
     const setters = shares.filter((_, index) => reach(boxes[index], face) >= least);
     for (const share of setters) share[face] = debt[face] / setters.length;
   }

@@ -52,7 +52,11 @@ export interface Diagnosis {
 }
 
 /** Checks the options, and says which are for the tree, for the rays and for the work. */
-export function divideOptions(options: ExplainOptions): { tree: ResolvedTreeOptions; view: RayOptions; work: WorkOptions } {
+export function divideOptions(options: ExplainOptions): {
+  tree: ResolvedTreeOptions;
+  view: RayOptions;
+  work: WorkOptions;
+} {
   const { threads, signal } = parseOptions(z.object(workOptions), options, "explain");
   const entries = Object.entries(options);
   const isForRays = ([name]: [string, unknown]): boolean => Object.hasOwn(rayOptions, name);
@@ -61,7 +65,9 @@ export function divideOptions(options: ExplainOptions): { tree: ResolvedTreeOpti
   const all = z.strictObject({ ...Object.fromEntries(others), ...rayOptions, ...workOptions });
   const { width, height } = parseOptions(all, options, "explain");
   if (width * height > MAX_PIXELS) {
-    throw new RaycostError(`A report holds at most as many pixels as 2048 x 1024, and ${width} x ${height} is more.`);
+    throw new RaycostError(
+      `A report holds at most as many pixels as 2048 x 1024, and ${width} x ${height} is more.`,
+    );
   }
   const tree = resolveTreeOptions(Object.fromEntries(entries.filter((entry) => !isForRays(entry))));
   return { tree, view: Object.fromEntries(entries.filter(isForRays)), work: { threads, signal } };
@@ -75,11 +81,17 @@ function otherTreesFor(given: ResolvedTreeOptions): [change: string, options: Tr
   if (builder !== "sbvh") changes.push(["SBVH", { builder: "sbvh", arity, lazyRefinement }]);
   if (builder !== "kd-exact") changes.push(["kd-tree", { builder: "kd-exact", lazyRefinement }]);
   if (arity === undefined) changes.push(["4-wide binned SAH", { arity: 4, lazyRefinement }]);
-  else if (arity < 8) changes.push([`${2 * arity}-wide`, { ...given, arity: 2 * arity, lazyDepth: undefined }]);
+  else if (arity < 8)
+    changes.push([`${2 * arity}-wide`, { ...given, arity: 2 * arity, lazyDepth: undefined }]);
   return changes;
 }
 
-async function runTrial(change: string, scene: Scene, options: TreeOptions, view: RenderOptions): Promise<Trial> {
+async function runTrial(
+  change: string,
+  scene: Scene,
+  options: TreeOptions,
+  view: RenderOptions,
+): Promise<Trial> {
   const tree = await buildTree(scene, { ...options, threads: view.threads });
   const frame = await render(tree, view);
   const times = [frame.traceMs];
@@ -116,6 +128,8 @@ export async function diagnose(scene: Scene, options: ExplainOptions): Promise<D
     const rays: RenderOptions = isPrimary
       ? { ...view, camera: scene.camera(view.camera), threads }
       : { rays: await makeRays(scene, { ...view, threads }), threads };
+    // The first build of a process pays for fresh memory and for compiling, which the others would not.
+    (await buildTree(scene, { lazyRefinement: tree.lazyRefinement, threads })).dispose();
     const given = await runTrial("As given", scene, tree, rays);
     report(++done);
     const account = await accountOf(given.frame);
@@ -129,13 +143,21 @@ export async function diagnose(scene: Scene, options: ExplainOptions): Promise<D
     }
 
     const object = scene.objects.length > 1 ? account.objects[0]?.object : undefined;
-    const diagnosis: Diagnosis = { given, otherTrees: sort(otherTrees, (trial) => trial.testsPerRay), failures, account, findings };
+    const diagnosis: Diagnosis = {
+      given,
+      otherTrees: sort(otherTrees, (trial) => trial.testsPerRay),
+      failures,
+      account,
+      findings,
+    };
     if (object === undefined) return diagnosis;
     const change = `Without ${object}`;
     const trial = await attempt(change, () => runTrial(change, scene.without(object), tree, rays));
     if (!trial) return diagnosis;
     trial.frame.tree.dispose();
-    const changedPixels = given.frame.t.filter((t, pixel) => differs(given.frame, t, trial.frame.t[pixel])).length;
+    const changedPixels = given.frame.t.filter((t, pixel) =>
+      differs(given.frame, t, trial.frame.t[pixel]),
+    ).length;
     return { ...diagnosis, removal: { ...trial, object, changedPixels } };
   }
 

@@ -15,11 +15,19 @@ export class DuplicateFinder {
   /** Whether an earlier call was given the same corners. */
   isRepeat(triangle: number): boolean {
     const { table } = this;
-    const hash = (this.hashCorner(9 * triangle) + this.hashCorner(9 * triangle + 3) + this.hashCorner(9 * triangle + 6)) | 0;
+    const hash =
+      (this.hashCorner(9 * triangle) +
+        this.hashCorner(9 * triangle + 3) +
+        this.hashCorner(9 * triangle + 6)) |
+      0;
     let place = 2 * (hash >>> this.shift);
     for (; table[place] !== 0; place = (place + 2) % table.length) {
       const other = table[place] - 1;
-      if (table[place + 1] === hash && this.hasCornersOf(triangle, other) && this.hasCornersOf(other, triangle))
+      if (
+        table[place + 1] === hash &&
+        this.hasCornersOf(triangle, other) &&
+        this.hasCornersOf(other, triangle)
+      )
         return true;
     }
     table[place] = triangle + 1;
@@ -42,6 +50,8 @@ export class DuplicateFinder {
     const { floats } = this;
     const isSame = (a: number, b: number): boolean =>
       floats[a] === floats[b] && floats[a + 1] === floats[b + 1] && floats[a + 2] === floats[b + 2];
-    return [0, 3, 6].every((theirs) => [0, 3, 6].some((own) => isSame(9 * triangle + own, 9 * other + theirs)));
+    return [0, 3, 6].every((theirs) =>
+      [0, 3, 6].some((own) => isSame(9 * triangle + own, 9 * other + theirs)),
+    );
   }
 }

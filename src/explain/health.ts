@@ -37,7 +37,12 @@ export interface Finding {
   example: number;
 }
 
-function problemOfShape(triangles: Float32Array, index: number, sceneArea: number, sceneLength: number): Problem | undefined {
+function problemOfShape(
+  triangles: Float32Array,
+  index: number,
+  sceneArea: number,
+  sceneLength: number,
+): Problem | undefined {
   const a = vertexAt(triangles, 3 * index);
   const ab = subtract(vertexAt(triangles, 3 * index + 1), a);
   const ac = subtract(vertexAt(triangles, 3 * index + 2), a);
@@ -78,7 +83,10 @@ export function findProblems(scene: Scene): Promise<Finding[]> {
       await breathe(signal);
     }
     const order = Object.keys(problems);
-    return sort(found.values(), (a, b) => order.indexOf(a.problem) - order.indexOf(b.problem) || b.triangles - a.triangles);
+    return sort(
+      found.values(),
+      (a, b) => order.indexOf(a.problem) - order.indexOf(b.problem) || b.triangles - a.triangles,
+    );
   }
 
   const task = { label: "Checking", unit: "triangles", total: scene.triangleCount };
@@ -89,5 +97,7 @@ export function findProblems(scene: Scene): Promise<Finding[]> {
 export async function sceneHealth(scene: Scene): Promise<Table> {
   requireScene(scene, "sceneHealth");
   const findings = await findProblems(scene);
-  return arrowTable(columnsOf(findings, { problem: "text", object: "text", triangles: "number", example: "number" }));
+  return arrowTable(
+    columnsOf(findings, { problem: "text", object: "text", triangles: "number", example: "number" }),
+  );
 }

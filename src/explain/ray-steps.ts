@@ -8,7 +8,15 @@ import type { Trace } from "../trace/result.js";
 import { stepKinds } from "../trace/steps.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { type Outline, outlineOf } from "./outline.js";
-import { type Pixel, pixelSchema, replay, requireFrame, requireTrace, type Selection, selectRays } from "./replay.js";
+import {
+  type Pixel,
+  pixelSchema,
+  replay,
+  requireFrame,
+  requireTrace,
+  type Selection,
+  selectRays,
+} from "./replay.js";
 import type { Visit, Visits } from "./visits.js";
 
 /** A pixel of a frame, or an index into the columns of a frame or a trace. */
@@ -82,7 +90,8 @@ function describe(sightings: readonly Sighting[], visits: Visits, outline: Outli
     const place = places.get(kind === "box" && visit?.node === node ? visit.parent : visit) ?? outside;
     let outcome: Step["outcome"] = visit?.inVain ? "in vain" : "found a hit";
     if (kind === "triangle") outcome = Number.isNaN(distance) ? "missed" : "hit";
-    if (kind === "box") outcome = place.entered.has(node) ? "entered" : Number.isNaN(distance) ? "missed" : "skipped";
+    if (kind === "box")
+      outcome = place.entered.has(node) ? "entered" : Number.isNaN(distance) ? "missed" : "skipped";
     const object = kind === "triangle" ? outline.tree.scene.objectOf(triangle) : null;
     const depth = kind === "box" ? place.depth + 1 : place.depth;
     return { ...sighting, ray, step, depth, object, outcome, instance: place.instance };

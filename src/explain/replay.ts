@@ -39,7 +39,9 @@ export function requireTrace(traced: Trace, caller: string): void {
 export function requireFrame(traced: Trace, caller: string): asserts traced is Frame {
   requireTrace(traced, caller);
   if (!("raySet" in traced)) {
-    throw new RaycostError(`${caller} needs pixels, which a frame from render() has and the result of trace() has not.`);
+    throw new RaycostError(
+      `${caller} needs pixels, which a frame from render() has and the result of trace() has not.`,
+    );
   }
 }
 
@@ -51,7 +53,8 @@ export interface Selection {
 
 /** All the rays, or those of a region's pixels. A pixel may have no ray, or a whole path of them. */
 export function selectRays(traced: Trace | Frame, region?: Region): Selection {
-  if (!region) return { rays: "raySet" in traced ? traced.raySet().rays : traced.rays(), tests: sum(traced.tests) };
+  if (!region)
+    return { rays: "raySet" in traced ? traced.raySet().rays : traced.rays(), tests: sum(traced.tests) };
   requireFrame(traced, "A region");
   const [right, bottom] = [region.x + region.width, region.y + region.height];
   const { width, height, tests } = traced;
@@ -86,21 +89,24 @@ export async function replay(
 ): Promise<void> {
   const visits = new Visits(outline);
   let tests = 0;
-  await withProgress({ label: "Following rays", unit: "rays", total: selection.rays.length / 8 }, (report) => {
-    const observer: Observer = {
-      onStep(kind, key, triangle, distance) {
-        visits.add(kind, key, triangle, distance);
-        watcher.onStep?.(kind, key, triangle, distance, visits);
-      },
-      onRayEnd(ray) {
-        watcher.onRayEnd(visits, ray);
-        tests += visits.tests;
-        visits.clear();
-        if (ray % RAYS_BETWEEN_REPORTS === 0) report(ray);
-      },
-    };
-    return observeRays(outline.tree, selection.rays, { query, earlyExit }, observer);
-  });
+  await withProgress(
+    { label: "Following rays", unit: "rays", total: selection.rays.length / 8 },
+    (report) => {
+      const observer: Observer = {
+        onStep(kind, key, triangle, distance) {
+          visits.add(kind, key, triangle, distance);
+          watcher.onStep?.(kind, key, triangle, distance, visits);
+        },
+        onRayEnd(ray) {
+          watcher.onRayEnd(visits, ray);
+          tests += visits.tests;
+          visits.clear();
+          if (ray % RAYS_BETWEEN_REPORTS === 0) report(ray);
+        },
+      };
+      return observeRays(outline.tree, selection.rays, { query, earlyExit }, observer);
+    },
+  );
   if (tests !== selection.tests) {
     throw new RaycostError(
       `These rays made ${selection.tests} tests when they were traced, and make ${tests} now. ` +

@@ -70,11 +70,19 @@ function objectSplits(boxes: readonly Box[], axis: number, price: Price): Split[
 }
 
 /** A kd-tree cuts the cell, and a box that the plane crosses goes to both sides. */
-function planeSplits(boxes: readonly Box[], axis: number, outline: Outline, node: number, price: Price): Split[] {
+function planeSplits(
+  boxes: readonly Box[],
+  axis: number,
+  outline: Outline,
+  node: number,
+  price: Price,
+): Split[] {
   const cell = outline.boundsOf(node);
   const starts = new Float64Array(boxes.map((box) => box[axis])).sort();
   const ends = new Float64Array(boxes.map((box) => box[axis + 3])).sort();
-  const flats = new Float64Array(boxes.filter((box) => box[axis] === box[axis + 3]).map((box) => box[axis])).sort();
+  const flats = new Float64Array(
+    boxes.filter((box) => box[axis] === box[axis + 3]).map((box) => box[axis]),
+  ).sort();
   const faces = new Float64Array([starts, ends].flatMap((list) => Array.from(list)));
   const planes = new Set(planesAmong(faces.filter((at) => at > cell[axis] && at < cell[axis + 3])));
   if (outline.nodes.axis[node] === axis) planes.add(outline.nodes.split[node]);
@@ -108,12 +116,17 @@ function pathTo(outline: Outline, node: number): number[] {
 }
 
 /** The same node in the finished tree, and the first triangle of an instance that it is in. */
-async function findFinished(tree: Tree, given: number): Promise<{ outline: Outline; node: number; first: number }> {
+async function findFinished(
+  tree: Tree,
+  given: number,
+): Promise<{ outline: Outline; node: number; first: number }> {
   const own = await outlineOf(tree);
   parseOptions(z.object({ node: z.int().min(0).lt(own.nodes.count) }), { node: given }, "split");
   const path = pathTo(own, given);
   if (path[0] < 0) {
-    throw new RaycostError(`Node ${given} lies below a pending node. Call tree.expand() first, which renumbers nodes.`);
+    throw new RaycostError(
+      `Node ${given} lies below a pending node. Call tree.expand() first, which renumbers nodes.`,
+    );
   }
   const outline = await outlineOf(await finished(tree));
   let [node, first] = [0, 0];
@@ -122,13 +135,18 @@ async function findFinished(tree: Tree, given: number): Promise<{ outline: Outli
     node = outline.childrenOf(node)[own.childrenOf(path[at - 1]).indexOf(path[at])];
   }
   if (outline.kindOf(node) === "instance") {
-    throw new RaycostError(`Node ${given} is an instance, which has nothing to split. Ask about a node of its tree.`);
+    throw new RaycostError(
+      `Node ${given} is an instance, which has nothing to split. Ask about a node of its tree.`,
+    );
   }
   return { outline, node, first };
 }
 
 function distinctItems(outline: Outline, node: number): Uint32Array {
-  return outline.itemsBelow(node).toSorted().filter((item, at, all) => item !== all[at - 1]);
+  return outline
+    .itemsBelow(node)
+    .toSorted()
+    .filter((item, at, all) => item !== all[at - 1]);
 }
 
 export async function studySplits(tree: Tree, given: number, caller: string): Promise<SplitStudy> {
@@ -148,7 +166,12 @@ export async function studySplits(tree: Tree, given: number, caller: string): Pr
     tree.family === "kd" ? planeSplits(boxes, axis, outline, node, price) : objectSplits(boxes, axis, price),
   );
 
-  const study: SplitStudy = { splits, bounds, count: boxes.length, leafCost: intersectionCost * boxes.length };
+  const study: SplitStudy = {
+    splits,
+    bounds,
+    count: boxes.length,
+    leafCost: intersectionCost * boxes.length,
+  };
   if (outline.kindOf(node) !== "interior" || outline.nodes.size[node] !== 2) return study;
   if (tree.family === "kd") {
     const { axis, split } = outline.nodes;
@@ -166,6 +189,12 @@ export async function studySplits(tree: Tree, given: number, caller: string): Pr
 export async function splitCosts(tree: Tree, node: number = 0): Promise<Table> {
   const { splits } = await studySplits(tree, node, "splitCosts");
   return arrowTable(
-    columnsOf(splits, { axis: "text", position: "number", cost: "number", leftCount: "number", rightCount: "number" }),
+    columnsOf(splits, {
+      axis: "text",
+      position: "number",
+      cost: "number",
+      leftCount: "number",
+      rightCount: "number",
+    }),
   );
 }

@@ -36,7 +36,11 @@ function regionOverlay({ x, y, width, height }: Region): Overlay {
 /** The shaded view, with each triangle or object coloured by the wasted tests that were charged to it. */
 export async function blamePicture(frame: Frame, options: BlamePictureOptions = {}): Promise<Figure> {
   requireFrame(frame, "blamePicture");
-  const { region, by, signal, outline, title, note, panelWidth, ...colors } = parseOptions(schema, options, "blamePicture");
+  const { region, by, signal, outline, title, note, panelWidth, ...colors } = parseOptions(
+    schema,
+    options,
+    "blamePicture",
+  );
   const { ledger, charges, objects } = await accountOf(frame, { region, signal });
   const { scene } = frame.tree;
   const seen = await primaryFrame(frame);
@@ -48,15 +52,24 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
     seen.triangle[pixel] < 0 ? NaN : chargeOf(seen.triangle[pixel]) || NaN,
   );
   // Triangles differ by many orders, and shares of a test would take up most of the bar.
-  const usual: ColorOptions = by === "object" ? { scheme: "viridis" } : { scale: colors.scale ?? "log", scheme: "viridis" };
+  const usual: ColorOptions =
+    by === "object" ? { scheme: "viridis" } : { scale: colors.scale ?? "log", scheme: "viridis" };
   if (usual.scale === "log" && colors.max === undefined) usual.min = 1;
   const label = by === "object" ? "Wasted tests per ray, by object" : "Wasted tests, by triangle";
 
   const worst = [...charges.triangle.subarray(0, outline)];
-  const lines = projectSegments(frame, worst.flatMap((triangle) => triangleEdges(scene, triangle)));
-  const overlays: Overlay[] = [{ lines, stroke: OUTLINE, strokeWidth: 1 }, ...(region ? [regionOverlay(region)] : [])];
+  const lines = projectSegments(
+    frame,
+    worst.flatMap((triangle) => triangleEdges(scene, triangle)),
+  );
+  const overlays: Overlay[] = [
+    { lines, stroke: OUTLINE, strokeWidth: 1 },
+    ...(region ? [regionOverlay(region)] : []),
+  ];
   const legend: LegendEntry[] = [
-    ...(worst.length > 0 ? [{ color: OUTLINE, label: `The worst ${formatCount(worst.length, "triangle")}, even if hidden` }] : []),
+    ...(worst.length > 0
+      ? [{ color: OUTLINE, label: `The worst ${formatCount(worst.length, "triangle")}, even if hidden` }]
+      : []),
     ...(region ? [{ color: REGION, label: "Pixels counted" }] : []),
     { color: "#cfccc5", label: "Charged nothing" },
   ];

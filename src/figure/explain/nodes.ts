@@ -26,7 +26,10 @@ const MAX_BOXES = 20_000;
 const level = z.int().min(0);
 const schema = z.strictObject({
   depth: z
-    .union([level, z.array(level).min(1).max(COLORS.length)], `Expected a whole number, or a list of up to ${COLORS.length}`)
+    .union(
+      [level, z.array(level).min(1).max(COLORS.length)],
+      `Expected a whole number, or a list of up to ${COLORS.length}`,
+    )
     .default(4),
   ...panelOptions.shape,
 });
@@ -38,7 +41,11 @@ interface Placed {
 }
 
 /** The nodes one level down. A nested tree that several cells hold is taken once. */
-function descend(outline: Outline, level: readonly Placed[], taken: Map<Matrix | undefined, Set<number>>): Placed[] {
+function descend(
+  outline: Outline,
+  level: readonly Placed[],
+  taken: Map<Matrix | undefined, Set<number>>,
+): Placed[] {
   return level.flatMap((placed) => {
     const transform = outline.nodes.instances.get(placed.node)?.transform ?? placed.transform;
     const known = taken.get(transform) ?? new Set();
@@ -60,7 +67,11 @@ export async function nodePicture(frame: Frame, options: NodePictureOptions = {}
   const pending: Placed[] = [];
   const taken = new Map<Matrix | undefined, Set<number>>();
   let level: Placed[] = [{ node: 0 }];
-  for (let at = 0; level.length > 0 && at <= Math.max(...depths); level = descend(outline, level, taken), at++) {
+  for (
+    let at = 0;
+    level.length > 0 && at <= Math.max(...depths);
+    level = descend(outline, level, taken), at++
+  ) {
     if (level.length > MAX_BOXES) {
       throw new RaycostError(
         `Depth ${at} has ${formatNumber(level.length)} nodes, and a picture takes at most ` +

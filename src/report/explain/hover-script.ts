@@ -22,7 +22,10 @@ export function startHover(): void {
         .pipeThrough(new DecompressionStream("deflate")),
     ).arrayBuffer();
     const bytes = new Uint8Array(await unpacked[column]);
-    return [0, 1, 2, 3].reduce((value, at) => value | (bytes[(at * bytes.length) / 4 + pixel] << (8 * at)), 0);
+    return [0, 1, 2, 3].reduce(
+      (value, at) => value | (bytes[(at * bytes.length) / 4 + pixel] << (8 * at)),
+      0,
+    );
   }
 
   async function describe(frame: HoverData["frames"][number], x: number, y: number): Promise<string[][]> {
@@ -46,7 +49,8 @@ export function startHover(): void {
       return;
     }
     const box = panel.getBoundingClientRect();
-    const pixelAt = (share: number, size: number): number => Math.max(0, Math.min(size - 1, Math.floor(share * size)));
+    const pixelAt = (share: number, size: number): number =>
+      Math.max(0, Math.min(size - 1, Math.floor(share * size)));
     const x = pixelAt((event.clientX - box.left) / box.width, data.width);
     const y = pixelAt((event.clientY - box.top) / box.height, data.height);
     const rows = await describe(data.frames[Number(panel.dataset.frame)], x, y);

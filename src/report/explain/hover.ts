@@ -24,7 +24,8 @@ export const hoverStyle = `
 function pack(column: Int32Array | Uint32Array): string {
   const bytes = new Uint8Array(4 * column.length);
   for (let at = 0; at < 4; at++) {
-    for (let pixel = 0; pixel < column.length; pixel++) bytes[at * column.length + pixel] = column[pixel] >> (8 * at);
+    for (let pixel = 0; pixel < column.length; pixel++)
+      bytes[at * column.length + pixel] = column[pixel] >> (8 * at);
   }
   return deflateSync(bytes, { level: 4 }).toString("base64");
 }
@@ -35,9 +36,12 @@ export function hoverTip(trials: readonly Trial[]): Html {
   const store = (column: Int32Array | Uint32Array): number => numberOf(packed, pack(column));
   const objects = new Map<string, number>();
   const frames = trials.map(({ change, frame }) => {
-    const objectOf = (hit: number): number => (hit < 0 ? -1 : numberOf(objects, frame.tree.scene.objectOf(hit)));
+    const objectOf = (hit: number): number =>
+      hit < 0 ? -1 : numberOf(objects, frame.tree.scene.objectOf(hit));
     // Which ray pays for building a lazy node depends on the threads.
-    const counted = counterNames.filter((name) => name !== "expansions" && (name !== "planeTests" || frame.tree.family === "kd"));
+    const counted = counterNames.filter(
+      (name) => name !== "expansions" && (name !== "planeTests" || frame.tree.family === "kd"),
+    );
     return {
       name: change,
       object: store(frame.triangle.map(objectOf)),

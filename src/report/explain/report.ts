@@ -76,7 +76,14 @@ ${hoverTip(trials)}`;
     summary,
     objects: await blame(frame, { by: "object" }),
     changes: await arrowTable(
-      columnsOf(trials, { change: "text", testsPerRay: number, traceMs: number, buildMs: number, nodes: number, bytes: number }),
+      columnsOf(trials, {
+        change: "text",
+        testsPerRay: number,
+        traceMs: number,
+        buildMs: number,
+        nodes: number,
+        bytes: number,
+      }),
     ),
     html: () => page,
     save: (path) => saveByExtension(path, { ".html": () => page }),

@@ -12,7 +12,8 @@ import { formatShare } from "../../figure/format.js";
 import { grid } from "../../figure/grid.js";
 import { heatmap } from "../../figure/heatmap.js";
 import { shaded } from "../../figure/shaded.js";
-import { type TextTable, table } from "../../figure/table.js";
+import { table } from "../../figure/table.js";
+import type { TextTable } from "../../figure/text-table.js";
 import { Html, html } from "../page.js";
 import { hoverFigure } from "./hover.js";
 import { compareTests } from "./summary.js";
@@ -31,9 +32,12 @@ export function trialsOf({ given, otherTrees, removal }: Diagnosis): Trial[] {
 export function describeSetup({ given: { frame } }: Diagnosis): string {
   const { scene, options } = frame.tree;
   const { builder, ...rest } = options;
-  const settings = Object.entries(rest).map(([name, value]) => `${name} ${typeof value === "function" ? "of your own" : value}`);
+  const settings = Object.entries(rest).map(
+    ([name, value]) => `${name} ${typeof value === "function" ? "of your own" : value}`,
+  );
   const { eye, target, fov } = frame.camera;
-  const point = (place: readonly number[]): string => `(${place.map((each) => Number(each.toPrecision(5))).join(", ")})`;
+  const point = (place: readonly number[]): string =>
+    `(${place.map((each) => Number(each.toPrecision(5))).join(", ")})`;
   return (
     `${formatCount(scene.triangleCount, "triangle")} in ${formatCount(scene.objects.length, "object")}. ` +
     `Tree: ${[builder, ...settings].join(", ")}. Rays: ${frame.kind}, ${frame.width} x ${frame.height}, ` +
@@ -58,7 +62,13 @@ export function objectTable({ account }: Diagnosis): TextTable {
     wastedNodeTests: Math.round(row.wastedNodeTests),
     share: formatShare(row.share),
   }));
-  const columns = { object: "Object", triangles: "Triangles", ...WASTE_HEADINGS, wastedPerRay: "Per ray", share: "Share" };
+  const columns = {
+    object: "Object",
+    triangles: "Triangles",
+    ...WASTE_HEADINGS,
+    wastedPerRay: "Per ray",
+    share: "Share",
+  };
   return table(rows, { columns, title: "The worst objects" });
 }
 
@@ -120,8 +130,13 @@ export function healthSection({ findings }: Diagnosis): Html {
     const found = byProblem.get(problem) ?? [];
     const rows = found.slice(0, LISTED).map((row) => ({ ...row, example: String(row.example) }));
     const total = found.reduce((count, row) => count + row.triangles, 0);
-    const listing = table(rows, { columns: { object: "Object", triangles: "Triangles", example: "The first" } });
-    const more = found.length > LISTED ? html`<p class="quiet">And ${formatCount(found.length - LISTED, "more object")}.</p>` : "";
+    const listing = table(rows, {
+      columns: { object: "Object", triangles: "Triangles", example: "The first" },
+    });
+    const more =
+      found.length > LISTED
+        ? html`<p class="quiet">And ${formatCount(found.length - LISTED, "more object")}.</p>`
+        : "";
     return html`<h3>${formatCount(total, `${problem} triangle`)}</h3>
 <p class="quiet">${meaning}</p>${total > 0 ? markup(listing) : ""}${more}`;
   });

@@ -43,7 +43,8 @@ function worstObject({ given, account, removal }: Diagnosis): string[] {
 function bestTree({ given, otherTrees }: Diagnosis): string[] {
   const best = least(otherTrees, (trial) => trial.testsPerRay);
   if (!best) return [];
-  if (best.testsPerRay >= given.testsPerRay) return ["None of the other trees that were tried makes fewer tests."];
+  if (best.testsPerRay >= given.testsPerRay)
+    return ["None of the other trees that were tried makes fewer tests."];
   return [
     `Of the other trees, "${best.change}" makes the fewest tests: ${formatNumber(best.testsPerRay)} a ray ` +
       `(${compareTests(best, given)}). It builds in ${formatNumber(best.buildMs, 2)} ms, ` +
@@ -54,12 +55,24 @@ function bestTree({ given, otherTrees }: Diagnosis): string[] {
 function health({ findings }: Diagnosis): string[] {
   if (!findings) return [];
   if (findings.length === 0) return ["No triangle is degenerate, a duplicate, huge, or long and diagonal."];
-  const totals = rollup(findings, (rows) => sum(rows, (row) => row.triangles), (row) => row.problem);
+  const totals = rollup(
+    findings,
+    (rows) => sum(rows, (row) => row.triangles),
+    (row) => row.problem,
+  );
   const counts = [...totals].map(([problem, count]) => `${formatNumber(count)} ${problem}`);
   return [`Triangles to look at: ${new Intl.ListFormat("en-GB").format(counts)}.`];
 }
 
 export function summarise(diagnosis: Diagnosis): string[] {
-  const failures = diagnosis.failures.map(({ what, reason }) => oneLine(`"${what}" could not be measured. ${reason}`));
-  return [cost(diagnosis), ...worstObject(diagnosis), ...bestTree(diagnosis), ...health(diagnosis), ...failures];
+  const failures = diagnosis.failures.map(({ what, reason }) =>
+    oneLine(`"${what}" could not be measured. ${reason}`),
+  );
+  return [
+    cost(diagnosis),
+    ...worstObject(diagnosis),
+    ...bestTree(diagnosis),
+    ...health(diagnosis),
+    ...failures,
+  ];
 }
