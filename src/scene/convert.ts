@@ -107,7 +107,10 @@ function checkIndices(indices: ArrayLike<number>, vertexCount: number, name: str
 
 /** The first vertex with a NaN or infinite coordinate, or -1. */
 export function firstNonFiniteVertex(positions: Float32Array): number {
-  for (let i = 0; i < positions.length; i++) if (!Number.isFinite(positions[i])) return Math.floor(i / 3);
+  for (let i = 0; i < positions.length; i += 3) {
+    // Three finite floats cannot overflow a double.
+    if (!Number.isFinite(positions[i] + positions[i + 1] + positions[i + 2])) return i / 3;
+  }
   return -1;
 }
 

@@ -75,6 +75,10 @@ export class Bins {
     );
   }
 
+  @inline offsetsOf(point: v128): v128 {
+    return Bins.offsets(point, this.origin, this.scale);
+  }
+
   /** The coordinate of the plane to the left of a bin. */
   @inline position(axis: i32, plane: i32): f32 {
     return Vec.get(this.origin, axis) + f32(plane) / Vec.get(this.scale, axis);

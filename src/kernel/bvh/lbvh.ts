@@ -3,7 +3,7 @@ import { Box } from "../geometry/box";
 import { settings } from "../settings";
 import { Shape } from "../shapes/shape";
 import { Keys } from "../system/keys";
-import { MAX_DEPTH } from "../system/layout";
+import { MAX_DEPTH, Thread } from "../system/layout";
 import { Heap } from "../system/store";
 import { Team } from "../system/team";
 import { finishBvh, nodesAreTemporary } from "./finish";
@@ -13,7 +13,7 @@ import { BinaryNode } from "./node";
 import { ReferenceList } from "./reference";
 
 /** Runs of up to this many keys are built whole, by one thread. */
-const TASK_KEYS = 8192;
+const TASK_KEYS = 4096;
 
 export function useLbvh(): void {
   settings.build = buildLbvh.index;
@@ -49,7 +49,8 @@ function emit(list: ReferenceList, keys: Keys, count: i32, bounds: Box): u32 {
     const leaf = Leaf.allocate(list.shape, count);
     bounds.clear();
     for (let index = 0; index < count; index++) {
-      bounds.grow(list.at(keys.item(index)));
+      list.shape.boundPiece(keys.item(index), bounds.following);
+      bounds.grow(bounds.following);
       Leaf.put(leaf, list.shape, index, keys.item(index), index === count - 1);
     }
     return leaf;
@@ -64,11 +65,20 @@ function emit(list: ReferenceList, keys: Keys, count: i32, bounds: Box): u32 {
   return node.word;
 }
 
+/** As `ReferenceList.preload`, for a run of keys. */
+function preload(shape: Shape, keys: Keys, count: i32): void {
+  let bits = 0;
+  for (let index = 0; index < count && !shape.holdsShapes; index++)
+    bits ^= shape.cornersOf(keys.item(index)).touch();
+  store<i32>(Thread.temporary, bits);
+}
+
 /** Makes the nodes above the runs, without their boxes, and a task of each run. */
 function emitRun(address: usize, count: i32): void {
   const run = changetype<Run>(address);
   if (count <= max(TASK_KEYS, settings.maxLeafSize)) {
-    const boxes = Box.at(Heap.array(min(count, MAX_DEPTH) + 1, 32));
+    const boxes = Box.at(Heap.array(min(count, MAX_DEPTH) + 2, 32));
+    preload(run.list.shape, run.keys, count);
     store<u32>(run.parent.slot(run.side), emit(run.list, run.keys, count, boxes));
     run.parent.setSideBounds(run.side, boxes);
     Heap.free(changetype<usize>(boxes));

@@ -15,30 +15,35 @@ export class Slicer {
   private longSlope: v128;
   private lowSlope: v128;
   private highSlope: v128;
-  private lowAt: f32;
-  middleAt: f32;
+  /** Where the first two vertices are on the axis, in all lanes. */
+  private lowAt: v128;
+  private middleAt: v128;
 
   @inline load(corners: Corners, axis: i32): void {
     const selector = Vec.selector(axis);
-    this.low = corners.a;
-    this.middle = corners.b;
-    this.high = corners.c;
-    this.order(offsetof<Slicer>("low"), offsetof<Slicer>("middle"), selector);
-    this.order(offsetof<Slicer>("middle"), offsetof<Slicer>("high"), selector);
-    this.order(offsetof<Slicer>("low"), offsetof<Slicer>("middle"), selector);
-    this.lowAt = Vec.x(v128.swizzle(this.low, selector));
-    this.middleAt = Vec.x(v128.swizzle(this.middle, selector));
-    this.longSlope = Slicer.slope(this.low, this.high, selector);
-    this.lowSlope = Slicer.slope(this.low, this.middle, selector);
-    this.highSlope = Slicer.slope(this.middle, this.high, selector);
+    const first = Slicer.lower(corners.a, corners.b, selector);
+    const second = Slicer.other(corners.a, corners.b, first);
+    const third = Slicer.lower(second, corners.c, selector);
+    const high = Slicer.other(second, corners.c, third);
+    const low = Slicer.lower(first, third, selector);
+    const middle = Slicer.other(first, third, low);
+    this.low = low;
+    this.middle = middle;
+    this.high = high;
+    this.lowAt = v128.swizzle(low, selector);
+    this.middleAt = v128.swizzle(middle, selector);
+    this.longSlope = Slicer.slope(low, high, selector);
+    this.lowSlope = Slicer.slope(low, middle, selector);
+    this.highSlope = Slicer.slope(middle, high, selector);
   }
 
-  @inline private order(first: usize, second: usize, selector: v128): void {
-    const a = v128.load(changetype<usize>(this) + first);
-    const b = v128.load(changetype<usize>(this) + second);
-    const swap = v128.and(v128.xor(a, b), v128.swizzle(f32x4.gt(a, b), selector));
-    v128.store(changetype<usize>(this) + first, v128.xor(a, swap));
-    v128.store(changetype<usize>(this) + second, v128.xor(b, swap));
+  @inline private static lower(a: v128, b: v128, selector: v128): v128 {
+    return v128.bitselect(b, a, v128.swizzle(f32x4.gt(a, b), selector));
+  }
+
+  /** Whichever of `a` and `b` is not `taken`. */
+  @inline private static other(a: v128, b: v128, taken: v128): v128 {
+    return v128.xor(v128.xor(a, b), taken);
   }
 
   @inline private static slope(from: v128, to: v128, selector: v128): v128 {
@@ -47,14 +52,15 @@ export class Slicer {
   }
 
   /** Where a plane strictly between the lowest and highest vertices cuts the edge that joins them. */
-  @inline onLongEdge(plane: f32): v128 {
-    return f32x4.add(this.low, Vec.scale(this.longSlope, plane - this.lowAt));
+  @inline onLongEdge(plane: v128): v128 {
+    return f32x4.add(this.low, f32x4.mul(this.longSlope, f32x4.sub(plane, this.lowAt)));
   }
 
   /** Where it cuts one of the other two. */
-  @inline onShortEdge(plane: f32): v128 {
-    if (plane < this.middleAt) return f32x4.add(this.low, Vec.scale(this.lowSlope, plane - this.lowAt));
-    return f32x4.add(this.middle, Vec.scale(this.highSlope, plane - this.middleAt));
+  @inline onShortEdge(plane: v128): v128 {
+    const onLow = f32x4.add(this.low, f32x4.mul(this.lowSlope, f32x4.sub(plane, this.lowAt)));
+    const onHigh = f32x4.add(this.middle, f32x4.mul(this.highSlope, f32x4.sub(plane, this.middleAt)));
+    return v128.bitselect(onLow, onHigh, f32x4.lt(plane, this.middleAt));
   }
 
   @inline get lowest(): v128 {
@@ -69,8 +75,8 @@ export class Slicer {
 
   /** The boxes of the parts below and above a plane, rounded outward and kept within `limit`. */
   cut(plane: f32, axis: i32, limit: Box, below: Box, above: Box): void {
-    const long = this.onLongEdge(plane);
-    const short = this.onShortEdge(plane);
+    const long = this.onLongEdge(f32x4.splat(plane));
+    const short = this.onShortEdge(f32x4.splat(plane));
     const size = Vec.max(Vec.max(f32x4.abs(this.low), f32x4.abs(this.middle)), f32x4.abs(this.high));
     const error = f32x4.add(Vec.scale(size, EDGE_ERROR), f32x4.splat(f32.MIN_NORMAL_VALUE));
     below.set(f32x4.sub(Vec.min(long, short), error), f32x4.add(Vec.max(long, short), error));
@@ -79,7 +85,7 @@ export class Slicer {
     above.copy(below);
     below.include(this.low, this.low);
     above.include(this.high, this.high);
-    (this.middleAt < plane ? below : above).include(this.middle, this.middle);
+    (Vec.x(this.middleAt) < plane ? below : above).include(this.middle, this.middle);
     below.hi = Vec.replace(below.hi, axis, f32x4.splat(plane));
     above.lo = Vec.replace(above.lo, axis, f32x4.splat(plane));
     below.intersect(limit);
