@@ -10,9 +10,12 @@ import {
   compareTables,
   describeComparison,
   InterruptError,
+  listScenes,
   openTable,
+  provenanceOf,
   RaycostError,
   runNotebook,
+  type SceneInfo,
 } from "raycost";
 import { PROVENANCE_KEY } from "../src/experiment/provenance.js";
 
@@ -20,6 +23,26 @@ import { PROVENANCE_KEY } from "../src/experiment/provenance.js";
 async function sweepsAmong(files: string[]): Promise<string[]> {
   const tables = await Promise.all(files.map((file) => openTable(file)));
   return files.filter((_, index) => tables[index].schema.metadata.has(PROVENANCE_KEY));
+}
+
+function storedIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/** The scenes of a stored table that come from outside the project, alone or merged with others. */
+async function outsideScenes(file: string): Promise<SceneInfo[]> {
+  const names = provenanceOf(await openTable(file)).scenes.flatMap(({ scene }) => scene.split(" + "));
+  return listScenes().filter(({ name, credit }) => credit && names.includes(name));
+}
+
+/** Updating without a scene would replace its results with nothing. */
+async function requireScenes(notebook: string, folder: string): Promise<void> {
+  const used = await Promise.all(storedIn(folder).map((name) => outsideScenes(join(folder, name))));
+  const missing = used.flat().filter(({ present }) => !present);
+  if (missing.length === 0) return;
+  const notes = new Set(missing.map(({ name, note }) => `  ${name}: ${note}`));
+  const problem = `${notebook} was not updated, because its stored results need scenes that are missing.`;
+  throw new RaycostError([problem, ...notes].join("\n"));
 }
 
 function store(files: string[], folder: string): void {
@@ -34,7 +57,7 @@ function store(files: string[], folder: string): void {
 /** Whether nothing contradicts the stored tables. A sweep or a row that needs a missing scene is only listed. */
 async function agree(files: string[], folder: string): Promise<boolean> {
   const made = new Map(files.map((file) => [basename(file), file]));
-  const stored = existsSync(folder) ? readdirSync(folder) : [];
+  const stored = storedIn(folder);
   let same = true;
   for (const name of new Set([...stored, ...made.keys()])) {
     const file = made.get(name);
@@ -47,7 +70,9 @@ async function agree(files: string[], folder: string): Promise<boolean> {
     } else {
       const comparison = compareTables(await openTable(join(folder, name)), await openTable(file));
       console.log(describeComparison(comparison));
-      same &&= comparison.same;
+      // This machine may have other copies of published scenes, or other scenes, and so no row to compare.
+      const excused = comparison.compared === 0 && (await outsideScenes(join(folder, name))).length > 0;
+      same &&= comparison.same || excused;
     }
   }
   return same;
@@ -69,6 +94,7 @@ for (const file of chosen) {
   const start = performance.now();
   const folder = join("data/results", basename(file, ".ipynb"));
   try {
+    if (values.update) await requireScenes(file, folder);
     const { tables } = await runNotebook(join("notebooks", file), { inPlace: values.update });
     console.log(`\n${file} ran in ${Math.round((performance.now() - start) / 1000)} s.`);
     const sweeps = await sweepsAmong(tables);
