@@ -5,6 +5,7 @@ import { format } from "d3-format";
 import { z } from "zod";
 import { raySettingColumns } from "../experiment/columns.js";
 import { parseOptions } from "../runtime/options.js";
+import { type BuilderName, builders } from "../tree/builders.js";
 import { formatNumber, formatValue, oneLine } from "./format.js";
 import { checkColumns, isKeyed, isMissing, type Records, type Rows, readRecords } from "./records.js";
 import { type TextColumn, TextTable } from "./text-table.js";
@@ -57,6 +58,14 @@ function formatColumn(heading: string, values: readonly unknown[], digits: numbe
     linesUp && Number.isFinite(value) ? fixed(value as number) : formatCell(value, digits),
   );
   return { heading: oneLine(heading), cells, align: isNumeric ? "right" : "left" };
+}
+
+/** A sweep stores `lazyDepth: "all"` and `maxDepth: "auto"` as null. This gives the word back. */
+function wordBehindNull(records: Records, row: number, column: string): string | undefined {
+  if (records.get(row, column) !== null || !records.columns.includes("rayHash")) return undefined;
+  const option = builders[records.get(row, "builder") as BuilderName]?.options.shape[column];
+  const byDefault: unknown = option?.safeParse(undefined).data;
+  return typeof byDefault === "string" ? byDefault : undefined;
 }
 
 function isConstant(records: Records, column: string): boolean {
@@ -128,12 +137,10 @@ export function table(rows: Rows | object, options: TableOptions = {}): TextTabl
       `${records.columns.length - summary.length} more columns: name them in "columns", or set fold: false.`,
     );
   }
-  const formatted = headings.map(([name, heading]) =>
-    formatColumn(
-      heading,
-      shown.map((row) => records.get(row, name)),
-      digits,
-    ),
-  );
+  const formatted = headings.map(([name, heading]) => {
+    const values = shown.map((row) => records.get(row, name));
+    const column = formatColumn(heading, values, digits);
+    return { ...column, cells: column.cells.map((cell, row) => wordBehindNull(records, row, name) ?? cell) };
+  });
   return new TextTable(formatted, notes, title && oneLine(title));
 }

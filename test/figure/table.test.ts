@@ -1,6 +1,7 @@
 import { tableFromArrays } from "apache-arrow";
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { sweep } from "../../src/experiment/index.js";
 import { formatNumber, formatShare, formatTick } from "../../src/figure/format.js";
 import { table } from "../../src/figure/index.js";
 
@@ -22,6 +23,18 @@ test("counts and settings are exact, and measurements line up", () => {
     ["1e-5", "1,234,567", "12.3"],
     ["0.125", "8", "123.5"],
     ["–", "0", "–"],
+  ]);
+});
+
+test("a sweep's null shows as the word that it stands for, if the builder takes the option", async () => {
+  const spec = { scene: "cornell-box", triangles: 100, size: 2, repeats: 0 };
+  const results = await sweep({ ...spec, builder: ["median", "kd"], lazyDepth: [0, "all"] });
+  expect(
+    cellsOf(table(results, { columns: ["builder", "lazyDepth", "maxDepth", "arity"] })).slice(1),
+  ).toEqual([
+    ["median", "–", "–", "2"],
+    ["kd", "0", "auto", "–"],
+    ["kd", "all", "auto", "–"],
   ]);
 });
 
