@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createCellConverter } from "../../src/notebook/converter.js";
@@ -36,4 +36,8 @@ test.each(names)("%s is stored as run from top to bottom, with no error", (name)
   expect(cells.flatMap((cell) => cell.outputs).filter((output) => output.output_type === "error")).toEqual(
     [],
   );
+});
+
+test("the notebooks together weigh under 12 MB", () => {
+  expect(paths.reduce((sum, path) => sum + statSync(join(root, path)).size, 0)).toBeLessThan(12e6);
 });
