@@ -29,17 +29,24 @@ function open({ scene, triangles, camera }: Subject, options: TreeOptions, threa
   const close = (): void => tree?.dispose();
   const frame = (size: number): Promise<Hits> => render(tree, { width: size, height: size, camera, threads });
 
+  // Contenders take turns in one workspace. Moving another's tree out, or this one's back, is not timed.
+  const clear = async (): Promise<void> => {
+    close();
+    (await buildTree(sceneFromTriangles([]))).dispose();
+  };
+  const recall = (): Promise<unknown> => trace(tree, new Float32Array(0));
+
   return {
     async build() {
-      close();
+      await clear();
       const { ms, value } = await timed(() => buildTree(scene, { ...options, threads }));
       tree = value;
       return ms;
     },
-    trace: ({ rays, query }) => timeHits(() => trace(tree, rays, { query, threads })),
-    render: (size) => timeHits(() => frame(size)),
-    firstFrame(size) {
-      close();
+    trace: ({ rays, query }) => recall().then(() => timeHits(() => trace(tree, rays, { query, threads }))),
+    render: (size) => recall().then(() => timeHits(() => frame(size))),
+    async firstFrame(size) {
+      await clear();
       return timeHits(async () => {
         tree = await buildTree(sceneFromTriangles(triangles), { ...options, threads });
         return frame(size);

@@ -1,4 +1,5 @@
 /** Feeds rays to the kernel a batch at a time, and collects its columns. */
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { MAX_COORDINATE } from "../runtime/kernel.js";
@@ -48,13 +49,21 @@ export function traceSource(tree: Tree, source: RaySource, settings: TraceSettin
       const { kernel } = workspace;
       const start = performance.now();
       const columns = createColumns(source.count);
+      const filled = filledColumns(tree, columns);
       for (let first = 0; first < source.count; first += kernel.batchCapacity()) {
         const count = Math.min(kernel.batchCapacity(), source.count - first);
         kernel.openBatch(source.load(workspace, first, count), query === "any", earlyExit, false);
         const reporter = setInterval(() => report(first + Math.min(kernel.raysStarted(), count)), REPORT_MS);
-        await workspace.run("traceBatch", [count], crew).finally(() => clearInterval(reporter));
+        const tracing = workspace.run("traceBatch", [count], crew).finally(() => clearInterval(reporter));
+        // The first write to a page is several times as slow as a copy, so it is made while the rays run.
+        const clearing = setImmediate().then(() => {
+          for (const column of filled.values()) column.fill(0, first, first + count);
+        });
+        await Promise.all([tracing, clearing]);
         refuseInvalidRay(workspace, first);
-        collect(workspace, tree, columns, first, count);
+        for (const [index, column] of filled) {
+          column.set(workspace.view(Uint32Array, kernel.columnAddress(index), count), first);
+        }
         report(first + count);
       }
       return createTrace({
@@ -80,11 +89,12 @@ export function refuseInvalidRay(workspace: Workspace, first: number): void {
   );
 }
 
-function collect(workspace: Workspace, tree: Tree, columns: Columns, first: number, count: number): void {
-  const allZero = { planeTests: tree.family !== "kd", expansions: !tree.mayGrow };
-  (["t", "triangle", ...counterNames] as const).forEach((name, column) => {
-    if (allZero[name as keyof typeof allZero]) return;
-    const words = workspace.view(Uint32Array, workspace.kernel.columnAddress(column), count);
-    new Uint32Array(columns[name].buffer).set(words, first);
+/** The columns that are not all zeros for this tree, as words, by their numbers in the kernel. */
+function filledColumns(tree: Tree, columns: Columns): Map<number, Uint32Array> {
+  const allZero: Record<string, boolean> = { planeTests: tree.family !== "kd", expansions: !tree.mayGrow };
+  const filled = new Map<number, Uint32Array>();
+  (["t", "triangle", ...counterNames] as const).forEach((name, index) => {
+    if (!allZero[name]) filled.set(index, new Uint32Array(columns[name].buffer));
   });
+  return filled;
 }
