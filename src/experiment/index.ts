@@ -1,3 +1,4 @@
+export { type ComparedRow, withBaseline } from "./baseline.js";
 export type { SweepRow, SweepTable } from "./columns.js";
 export { type Comparison, compareTables, describeComparison } from "./compare.js";
 export { openTable, saveTable } from "./files.js";

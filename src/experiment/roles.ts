@@ -26,6 +26,14 @@ export function settingColumns(): string[] {
   return ["scene", ...sceneParameterColumns(), ...rotation, ...tree, ...raySettingColumns];
 }
 
+/** The scene and the rays set the task. The other settings are choices, and only those compete. */
+export function setsTheTask(column: string): boolean {
+  const columns = settingColumns();
+  return (
+    columns.indexOf(column) < columns.indexOf("builder") || raySettingColumns.some((name) => name === column)
+  );
+}
+
 /** The exact results among the columns: tree statistics, counters and metrics. */
 export function counterColumns(columns: Iterable<string>): string[] {
   const others = new Set<string>([...settingColumns(), ...timeColumns, ...recordColumns]);

@@ -9,7 +9,7 @@ import { cellsOf } from "./results.js";
 import { counterColumns, settingCell, settingColumns } from "./roles.js";
 
 /** Rows of a sweep: its table, or rows taken from it. */
-export type Rows = Table | readonly SweepRow[];
+export type Rows<Row extends SweepRow = SweepRow> = Table | readonly Row[];
 
 type Wanted<Name extends keyof SweepRow> =
   | SweepRow[Name]
@@ -26,8 +26,8 @@ export type NumberColumn = {
 }[keyof SweepRow];
 
 /** The rows that match, as plain objects. A result that is missing is NaN, since null would count as 0. */
-export function rowsOf(results: Rows, where: Where = {}): SweepRow[] {
-  const rows = "schema" in results ? plainRows(results) : results;
+export function rowsOf<Row extends SweepRow>(results: Rows<Row>, where: Where = {}): Row[] {
+  const rows = "schema" in results ? (plainRows(results) as Row[]) : results;
   if (typeof where === "function") return rows.filter(where);
 
   const wanted = Object.entries(where).map(([name, values]) => {
@@ -38,7 +38,7 @@ export function rowsOf(results: Rows, where: Where = {}): SweepRow[] {
 }
 
 /** The one row that matches. It is an error if none does, or several do. */
-export function rowOf(results: Rows, where: Where = {}): SweepRow {
+export function rowOf<Row extends SweepRow>(results: Rows<Row>, where: Where = {}): Row {
   const rows = rowsOf(results, where);
   if (rows.length === 1) return rows[0];
   if (rows.length === 0) throw new RaycostError(`No row matches ${describeWhere(where)}.`);
@@ -47,7 +47,11 @@ export function rowOf(results: Rows, where: Where = {}): SweepRow {
 }
 
 /** Of the rows that match, the one with the least value in a column, such as "testsPerRay". */
-export function bestRow(results: Rows, column: NumberColumn, where: Where = {}): SweepRow {
+export function bestRow<Row extends SweepRow>(
+  results: Rows<Row>,
+  column: NumberColumn,
+  where: Where = {},
+): Row {
   const rows = rowsOf(results, where);
   checkColumn(rows, column);
   const best = least(rows, (row) => row[column] ?? NaN);

@@ -88,14 +88,17 @@ const labels: Record<string, readonly [name: string, unit?: string]> = {
   buildSpreadMs: ["Spread of build time", "ms"],
   traceSpreadMs: ["Spread of trace time", "ms"],
   totalSpreadMs: ["Spread of total time", "ms"],
+  payoffRays: ["Rays that repay the build", "count"],
   raysPerSecond: ["Speed", "rays per second"],
   testsPerSecond: ["Test rate", "tests per second"],
 };
 
 /** "Build time (ms)" for `buildMs`. A column of the user's own keeps its name. */
 export function labelOf(column: string): string {
-  if (!Object.hasOwn(labels, column)) return column;
-  const [name, unit] = labels[column];
+  const measured = column.replace(/Ratio$/, "");
+  if (!Object.hasOwn(labels, measured)) return column;
+  const [name, unit] = labels[measured];
+  if (measured !== column) return `${name} (× baseline)`;
   return unit ? `${name} (${unit})` : name;
 }
 

@@ -2,8 +2,7 @@
 import type { ScaleOptions } from "@observablehq/plot";
 import { groups } from "d3-array";
 import { z } from "zod";
-import { raySettingColumns } from "../../experiment/columns.js";
-import { settingColumns } from "../../experiment/roles.js";
+import { setsTheTask } from "../../experiment/roles.js";
 import type { Rows } from "../../experiment/rows.js";
 import { parseOptions, unknownName } from "../../runtime/options.js";
 import { colorLegend, theme } from "../drawing.js";
@@ -60,14 +59,6 @@ export function paretoFront<Item>(
     if (last === undefined || second(item) < second(last) || ties) front.push(item);
   }
   return front;
-}
-
-/** The scene and the rays set the task. The other settings are choices, and only those compete. */
-function setsTheTask(column: string): boolean {
-  const columns = settingColumns();
-  return (
-    columns.indexOf(column) < columns.indexOf("builder") || raySettingColumns.some((name) => name === column)
-  );
 }
 
 type Settings = z.output<typeof paretoOptions>;
