@@ -1,15 +1,21 @@
 /** Runs measured against a baseline run, so that scenes of very different cost can share an axis. */
 import { group } from "d3-array";
+import type { MetricName } from "../quality/metrics.js";
 import { RaycostError } from "../runtime/errors.js";
+import type { TraceStats } from "../trace/result.js";
+import type { TreeStats } from "../tree/stats.js";
 import { type Cells, type SweepRow, timeColumns } from "./columns.js";
 import { keepAliveWith } from "./live.js";
 import { counterColumns, setsTheTask } from "./roles.js";
-import { axesOf, describeRow, type NumberColumn, type Rows, rowsOf, type Where } from "./rows.js";
+import { axesOf, describeRow, type Rows, rowsOf, type Where } from "./rows.js";
 
-type ResultColumn = Exclude<
-  { [Name in NumberColumn]: null extends SweepRow[Name] ? never : Name }[NumberColumn],
-  `rotation${string}` | "width" | "height" | "threads" | "repeats" | "order"
->;
+type ResultColumn =
+  | keyof TreeStats
+  | Exclude<keyof TraceStats, "rays">
+  | MetricName
+  | (typeof timeColumns)[number]
+  | "triangleCount"
+  | "rayCount";
 
 /** A row, with each of its results over the baseline's: `sahRatio`, `traceMsRatio` and so on. */
 export type ComparedRow = SweepRow &

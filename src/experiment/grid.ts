@@ -166,7 +166,7 @@ function labelCallbacks({ options, label }: ParsedSpec): Map<unknown, string> {
   const labels = label ?? callbacks.map(({ name }) => name);
   if (labels.length !== callbacks.length || labels.includes("") || new Set(labels).size < labels.length) {
     throw new RaycostError(
-      `"label" needs a different name for each cost or split callback, and this sweep has ${callbacks.length}.`,
+      `"label" needs a different name for each cost or split callback, and this sweep has ${callbacks.length}. The built-in heuristic takes none.`,
     );
   }
   return new Map(callbacks.map((callback, at) => [callback, labels[at]]));

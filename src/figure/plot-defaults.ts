@@ -28,7 +28,7 @@ function tickDefaults(scale: Scale, length: number): ScaleOptions {
     const isPlain = domainOf(scale).every((value) => !(value instanceof Date));
     return isPlain ? { tickFormat: (value) => (value === null ? "–" : formatValue(value)) } : {};
   }
-  if (!isQuantitative(scale)) return {};
+  if (!isQuantitative(scale) && !scale.type?.startsWith("diverging")) return {};
   const ends = domainOf<number>(scale).map(Math.abs);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const tickFormat = (value: number): string => formatTick(value, most);

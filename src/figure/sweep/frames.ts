@@ -15,6 +15,8 @@ import { drawMetric, type MetricPlotOptions, metricPlotOptions, selectMetricRuns
 import { groupByColumn, inOrderOf, otherAxes, type Run, runName, selectRuns, whereOption } from "./runs.js";
 
 export interface MetricHeatmapsOptions extends MetricPlotOptions {
+  /** "testsPerRay" by default. */
+  y?: string;
   /** The rows that get a heatmap, as for `rowsOf`. By default, up to four from one end of the axis to the other. */
   rows?: Where;
   heatmap?: Omit<HeatmapOptions, "title" | "note">;

@@ -1,12 +1,13 @@
 /** A metric against one axis of a sweep. */
 import type { Markish, RuleXOptions, ScaleOptions } from "@observablehq/plot";
-import { median, min, sort } from "d3-array";
+import { extent, median, min, sort } from "d3-array";
 import { z } from "zod";
 import type { Rows } from "../../experiment/rows.js";
 import { parseOptions } from "../../runtime/options.js";
 import { theme } from "../drawing.js";
 import type { Figure } from "../figure.js";
 import { formatMeasure } from "../format.js";
+import { grid } from "../grid.js";
 import { labelOf } from "../labels.js";
 import type { PlotOptions } from "../plot.js";
 import { Plot } from "../plot-library.js";
@@ -33,8 +34,8 @@ import {
 export interface MetricPlotOptions extends SweepFigureOptions {
   /** The column along the bottom. Numbers give lines, and words give bars. */
   x: string;
-  /** "testsPerRay" by default. */
-  y?: string;
+  /** "testsPerRay" by default. A list gives a panel for each, and ratios to a baseline share a scale. */
+  y?: string | readonly string[];
   /** The column or columns to colour by. By default, every other setting that varies. */
   by?: string | readonly string[];
   /** A column for each of whose values to draw a panel. */
@@ -49,6 +50,13 @@ export const metricPlotOptions = z.strictObject({
   by: byOption,
   facet: z.string().optional(),
   ...sweepFigureOptions.shape,
+});
+
+const panelsOptions = metricPlotOptions.extend({
+  y: byOption
+    .unwrap()
+    .refine((names) => names.length > 0, "Expected a column")
+    .default(["testsPerRay"]),
 });
 
 type Settings = z.output<typeof metricPlotOptions>;
@@ -76,8 +84,10 @@ function axisScale(values: readonly number[]): ScaleOptions {
   return { ...scale, ticks: distinct };
 }
 
-/** The spread of a time, as `buildSpreadMs` is of `buildMs`; 0 for any other column. */
+/** The spread of a time, as `buildSpreadMs` is of `buildMs`, or of its ratio; 0 for any other column. */
 function spreadOf(run: Run, column: string): number {
+  const time = column.replace(/MsRatio$/, "Ms");
+  if (time !== column) return (spreadOf(run, time) * Number(run[column])) / Number(run[time]) || 0;
   return (column.endsWith("Ms") && Number(run[column.replace(/Ms$/, "SpreadMs")])) || 0;
 }
 
@@ -219,6 +229,19 @@ export function selectMetricRuns(
 
 /** One column of a sweep against another, with a line or a bar for each combination of the other settings. */
 export function metricPlot(results: Rows, options: MetricPlotOptions): Figure {
-  const settings = parseOptions(metricPlotOptions, options, "metricPlot");
-  return drawMetric(selectMetricRuns(results, settings, "metricPlot"), settings, new Map());
+  const { y: columns, ...given } = parseOptions(panelsOptions, options, "metricPlot");
+  const selections = columns.map((y) => selectMetricRuns(results, { ...given, y }, "metricPlot"));
+  if (columns.length === 1) return drawMetric(selections[0], { ...given, y: columns[0] }, new Map());
+
+  const { title, subtitle, caption, ...settings } = given;
+  const ratios = columns.flatMap((y, at) =>
+    y.endsWith("Ratio") ? selections[at].runs.flatMap((run) => whiskerEnds(run, y)) : [],
+  );
+  const own = settings.plot?.y;
+  const domain = extent(own?.type === "log" || own?.zero === false ? ratios : [0, ...ratios]);
+  const panels = columns.map((y, at) => {
+    const plot = y.endsWith("Ratio") ? { ...settings.plot, y: { domain, ...own } } : settings.plot;
+    return drawMetric(selections[at], { ...settings, y, plot }, new Map());
+  });
+  return grid(panels, { columns: 2, title, subtitle, caption });
 }

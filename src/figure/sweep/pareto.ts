@@ -66,7 +66,7 @@ type Settings = z.output<typeof paretoOptions>;
 /** Every run as a dot, with the front drawn and named after the `choices` that made it. */
 function drawFront(
   runs: Run[],
-  { x, y, maximize }: Settings,
+  { x, y, maximize, plot }: Settings,
   choices: string[],
   series?: Grouping,
 ): PlotOptions {
@@ -75,14 +75,14 @@ function drawFront(
   const front = paretoFront(runs, cost(x), cost(y));
   const beaten = runs.filter((run) => !front.includes(run));
 
-  const scaleOf = (name: string): ScaleOptions => {
-    const isLog = spreadingScale(runs.map((run) => run[name] as number)).type === "log";
+  const scaleOf = (name: string, given?: ScaleOptions): ScaleOptions => {
+    const isLog = (given?.type ?? spreadingScale(runs.map((run) => run[name] as number)).type) === "log";
     return { label: labelOf(name), inset: 22, ...(isLog ? { type: "log" } : { nice: true }) };
   };
   const color = series?.nameOf ?? FIRST_COLOR;
   return {
-    x: scaleOf(x),
-    y: scaleOf(y),
+    x: scaleOf(x, plot?.x),
+    y: scaleOf(y, plot?.y),
     color: seriesColors(series?.scale),
     marks: [
       Plot.line(front, { x, y, curve: "step-after", stroke: theme.muted, strokeWidth: 1.2 }),

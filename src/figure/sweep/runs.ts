@@ -2,6 +2,7 @@
 import { greatest, group } from "d3-array";
 import { z } from "zod";
 import type { SweepRow } from "../../experiment/columns.js";
+import { settingColumns } from "../../experiment/roles.js";
 import { axesOf, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
 import { RaycostError } from "../../runtime/errors.js";
 import type { Captions } from "../drawing.js";
@@ -49,6 +50,7 @@ export function selectRuns(
     settings: readonly (string | undefined)[];
     measured: readonly string[];
     logarithmic?: readonly string[];
+    mayBeInfinite?: boolean;
   },
   owner: string,
 ): Selection {
@@ -59,9 +61,11 @@ export function selectRuns(
   if (all.length === 0)
     throw new RaycostError(`${owner} has no rows to draw${where ? ': none matches "where"' : ""}.`);
 
+  const isValue = (value: unknown): boolean =>
+    Number.isFinite(value) || (value === Infinity && columns.mayBeInfinite === true);
   const faultOf = (run: Run): string | undefined => {
     if (run.error) return "failed";
-    const missing = columns.measured.find((name) => !Number.isFinite(run[name]));
+    const missing = columns.measured.find((name) => !isValue(run[name]));
     if (missing !== undefined) return `have no ${missing}`;
     const zero = columns.logarithmic?.find((name) => !isMissing(run[name]) && (run[name] as number) <= 0);
     return zero && `have no place on a log axis of ${zero}`;
@@ -80,8 +84,11 @@ export function selectRuns(
 export function otherAxes(runs: readonly Run[], shown: readonly (string | undefined)[]): string[] {
   const count = (...names: string[]): number =>
     group(runs, (run) => JSON.stringify(names.map((name) => run[name]))).size;
+  // A name that the user gave each run may stand for several settings at once.
+  const isOwnName = (name: string): boolean =>
+    typeof runs[0]?.[name] === "string" && !settingColumns().includes(name);
   const saysTheSame = (axis: string, name: string): boolean =>
-    count(axis, name) === count(axis) && count(axis) === count(name);
+    count(axis, name) === count(name) && (count(axis) === count(name) || isOwnName(name));
   return axesOf(runs).filter((axis) => !shown.some((name) => name !== undefined && saysTheSame(axis, name)));
 }
 
