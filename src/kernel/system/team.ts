@@ -35,12 +35,24 @@ export class Shared {
   @inline replace(expected: i32, value: i32): bool {
     return atomic.cmpxchg<i32>(changetype<usize>(this), expected, value) === expected;
   }
+  /** Sleeps while the word is `value`, until it is notified or, unless they are -1, `nanoseconds` pass. */
+  @inline sleep(value: i32, nanoseconds: i64): void {
+    call_indirect<void>(waitAlone.index, changetype<usize>(this), value, nanoseconds);
+  }
   lock(): void {
     for (let attempt = 0; !this.replace(0, 1); attempt++) pause(attempt);
   }
   @inline unlock(): void {
     this.value = 0;
   }
+}
+
+/**
+ * In Node 20, V8's baseline compiler zeroes a local of any function that waits: it spills the 32-bit
+ * address as 64 bits. So only this function waits, and it is called through the table, never inlined.
+ */
+function waitAlone(address: usize, value: i32, nanoseconds: i64): void {
+  atomic.wait<i32>(address, value, nanoseconds);
 }
 
 /** The team's words, each on a cache line of its own. */
@@ -85,7 +97,7 @@ class Call {
 
 /** Spins at first, then sleeps, so that waiting never starves the thread that is waited for. */
 function pause(attempt: i32): void {
-  if (attempt > 2000) atomic.wait<i32>(changetype<usize>(word(Word.Idle)), 0, 20_000);
+  if (attempt > 2000) word(Word.Idle).sleep(0, 20_000);
 }
 
 function wake(): void {
@@ -210,7 +222,7 @@ function workWhile(condition: Shared): void {
     const signal = word(Word.Signal).value;
     Team.check();
     if (!condition.value) return;
-    if (!joinLoop() && !runTask()) atomic.wait<i32>(changetype<usize>(word(Word.Signal)), signal, -1);
+    if (!joinLoop() && !runTask()) word(Word.Signal).sleep(signal, -1);
   }
 }
 
