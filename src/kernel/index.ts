@@ -2,7 +2,6 @@
 export { assembleScene } from "./assemble";
 export { finishScene } from "./bvh/finish";
 export { sumOverlaps } from "./quality/epo";
-export { regrowScene } from "./quality/regrow";
 export {
   aimCamera,
   batchCapacity,
@@ -23,9 +22,13 @@ export {
   defineHeightfield,
   defineInstance,
   defineMesh,
+  innerShapes,
+  pieceCount,
+  sceneShape,
   setFlatScene,
   setScene,
   shapeAt,
+  withoutInstance,
 } from "./shapes/compose";
 export { buildScene, expandScene, triangulate } from "./shapes/refine";
 export { survey } from "./survey";

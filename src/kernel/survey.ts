@@ -1,7 +1,7 @@
 /** Walks what is built of the stored tree, to total it and, if asked, to tell the host of each node. */
 import { Leaf } from "./bvh/leaf";
 import { BinaryNode, Child, Interior } from "./bvh/node";
-import { LIST_HEADER_BYTES } from "./bvh/reference";
+import { LIST_HEADER_BYTES, ReferenceList } from "./bvh/reference";
 import { BOX_BYTES, Box } from "./geometry/box";
 import { TRIANGLE_BYTES } from "./geometry/triangle";
 import { Vec } from "./geometry/vec";
@@ -9,7 +9,8 @@ import { Cell } from "./kd/cell";
 import { KD_NODE_BYTES, KdNode } from "./kd/node";
 import { settings } from "./settings";
 import { SHAPE_BYTES, Shape, ShapeKind, ShapeState } from "./shapes/shape";
-import { onBounds, onInstance, onNode, onReference } from "./system/host";
+import { onBounds, onCell, onEvent, onInstance, onNode, onReference } from "./system/host";
+import { Keys } from "./system/keys";
 import { Thread } from "./system/layout";
 
 /** In the order of `nodeKinds` in the host. */
@@ -41,6 +42,8 @@ class Totals {
 
 let totals = changetype<Totals>(0);
 let tellsHost: bool = false;
+/** The host is told what pending nodes hold too, and items are the numbers of pieces within their shape. */
+let saves: bool = false;
 
 /** In doubles, so that neither a tiny scene nor a huge one leaves the range. */
 function areaOf(lo: v128, hi: v128): f64 {
@@ -84,7 +87,8 @@ function countEnd(shape: Shape, pending: bool, slot: usize, depth: i32, size: i3
 
 function countReference(shape: Shape, piece: u32, depth: i32): void {
   if (shape.holdsShapes) shape.piece(piece).holderDepth = max(shape.piece(piece).holderDepth, depth + 1);
-  if (tellsHost)
+  if (saves) onReference(piece);
+  else if (tellsHost)
     onReference(shape.holdsShapes ? u32(shape.piece(piece).rootSlot) : shape.triangleIndex(piece));
 }
 
@@ -93,6 +97,8 @@ function walkBvh(shape: Shape, slot: usize, depth: i32, pendingSize: i32, lo: v1
   if (Child.isPending(node)) {
     totals.bytes += f64(LIST_HEADER_BYTES + BOX_BYTES * pendingSize);
     countEnd(shape, true, slot, depth, pendingSize, lo, hi);
+    const list = ReferenceList.at(Child.address(node));
+    for (let position = 0; saves && position < pendingSize; position++) onReference(list.at(position).index);
   } else if (!Child.isInterior(node)) {
     const size = Leaf.size(node, shape);
     totals.bytes += 4 * size;
@@ -116,6 +122,16 @@ function walkBvh(shape: Shape, slot: usize, depth: i32, pendingSize: i32, lo: v1
   }
 }
 
+function tellCell(cell: Cell): void {
+  const levels = cell.isFinal ? 0 : cell.levels;
+  onCell(levels, cell.badSplits, cell.growth);
+  for (let axis = 0; axis < cell.savedLists(levels); axis++) {
+    const events = cell.events(axis);
+    for (let index = 0; index < 2 * cell.count; index++)
+      onEvent(Keys.value(events.at(index)), events.item(index));
+  }
+}
+
 function walkKd(shape: Shape, slot: usize, depth: i32, lo: v128, hi: v128): void {
   const node = KdNode.read(slot);
   totals.bytes += f64(KD_NODE_BYTES);
@@ -133,6 +149,7 @@ function walkKd(shape: Shape, slot: usize, depth: i32, lo: v128, hi: v128): void
   countEnd(shape, KdNode.isPending(node), slot, depth, size, lo, hi);
   if (KdNode.isPending(node)) totals.bytes += f64(Cell.bytes(size));
   else if (size > 1) totals.bytes += 4 * size;
+  if (KdNode.isPending(node) && saves) tellCell(Cell.at(KdNode.cell(node)));
   if (KdNode.isPending(node) || (!tellsHost && !shape.holdsShapes)) return;
   for (let position = 0; position < size; position++)
     countReference(shape, KdNode.piece(node, position), depth);
@@ -155,7 +172,7 @@ function walkShape(shape: Shape, stamp: i32): void {
   if (shape.kind === ShapeKind.Instance) {
     tell(Kind.Instance, shape.rootSlot, 0, 1, bounds.lo, bounds.hi);
     if (tellsHost) onInstance(shape.positions, shape.firstTriangle);
-    if (tellsHost) onReference(u32(shape.piece(0).rootSlot));
+    if (tellsHost && !saves) onReference(u32(shape.piece(0).rootSlot));
   } else {
     if (shape !== Shape.scene) totals.refinedShapes++;
     if (shape.triangles) totals.triangleBytes += f64(TRIANGLE_BYTES) * shape.count;
@@ -176,11 +193,12 @@ function walkShape(shape: Shape, stamp: i32): void {
 }
 
 /** Returns the address of the totals. */
-export function survey(tellHost: bool): usize {
+export function survey(tellHost: bool, save: bool): usize {
   const scene = Shape.scene;
   totals = changetype<Totals>(Thread.objectBins);
   memory.fill(changetype<usize>(totals), 0, offsetof<Totals>());
   tellsHost = tellHost;
+  saves = save;
   walkShape(scene, scene.surveyed + 1);
   totals.depth = scene.depth;
   totals.interiorCost = scene.interiorCost;

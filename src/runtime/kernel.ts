@@ -8,8 +8,7 @@ export interface Jobs {
   buildScene(): void;
   expandScene(): void;
   finishScene(): void;
-  assembleScene(nodes: Address, references: Address, draft: number): void;
-  regrowScene(kinds: Address, count: number): void;
+  assembleScene(streams: Address, shapes: number, draft: number): void;
   traceBatch(count: number): void;
   sumOverlaps(job: Address, chunks: number): void;
 }
@@ -52,10 +51,14 @@ export interface Kernel extends Jobs {
   usePloc(searchRadius: number): void;
   useKd: UseKd;
   useKdExact: UseKd;
-  survey(tellHost: boolean): Address;
+  survey(tellHost: boolean, save?: boolean): Address;
 
   setFlatScene(corners: Address, count: number): void;
   setScene(shape: Address): void;
+  sceneShape(): Address;
+  pieceCount(shape: Address): number;
+  innerShapes(shape: Address): Address;
+  withoutInstance(shape: Address): Address;
   createShapes(count: number): Address;
   shapeAt(first: Address, index: number): Address;
   createMatrices(): Address;
@@ -99,6 +102,8 @@ export interface Listeners {
   onNode(kind: number, key: Address, depth: number, size: number, axis: number, split: number): void;
   onBounds(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): void;
   onReference(item: number): void;
+  onCell(levels: number, badSplits: number, growth: number): void;
+  onEvent(position: number, event: number): void;
   onInstance(matrix: Address, firstTriangle: number): void;
   onStep(kind: number, key: Address, triangle: number, distance: number): void;
 }
@@ -127,6 +132,8 @@ export function startKernel(
     onNode: (...node) => listeners.onNode?.(...node),
     onBounds: (...corners) => listeners.onBounds?.(...corners),
     onReference: (item) => listeners.onReference?.(item),
+    onCell: (levels, badSplits, growth) => listeners.onCell?.(levels, badSplits, growth),
+    onEvent: (position, event) => listeners.onEvent?.(position, event),
     onInstance: (matrix, firstTriangle) => listeners.onInstance?.(matrix, firstTriangle),
     onStep: (kind, key, triangle, distance) => listeners.onStep?.(kind, key, triangle, distance),
   };

@@ -73,7 +73,7 @@ function checkLengths(arrays: TreeArrays, family: "bvh" | "kd"): void {
   }
 }
 
-function integerAt(
+export function integerAt(
   array: ArrayLike<number>,
   name: string,
   at: number,
@@ -144,8 +144,8 @@ function countReferences(
   return references;
 }
 
-function checkInterior(
-  { axis = [], split = [] }: TreeArrays,
+export function checkInterior(
+  { axis = [], split = [] }: Pick<TreeArrays, "axis" | "split">,
   node: number,
   children: number,
   family: "bvh" | "kd",
@@ -159,11 +159,11 @@ function checkInterior(
   if (!isCoordinate(split[node])) throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
 }
 
-function isCoordinate(value: number): boolean {
+export function isCoordinate(value: number): boolean {
   return Math.abs(value) <= MAX_COORDINATE;
 }
 
-function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number): void {
+export function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number): void {
   for (let axis = 0; axis < 3; axis++) {
     const [low, high] = [from[6 * given + axis], from[6 * given + 3 + axis]];
     if (!isCoordinate(low) || !isCoordinate(high) || low > high) {

@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { version } from "../runtime/package.js";
-import type { TreeNodes } from "./nodes.js";
 
 const MAGIC = Buffer.from("RAYCOSTT");
 const FORMAT_VERSION = 1;
@@ -15,43 +14,52 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 
 /** Every array that a file may have, in the order that they are stored. Node runs little-endian. */
 const arrayTypes = {
-  parent: Int32Array,
   size: Int32Array,
-  firstItem: Uint32Array,
   items: Uint32Array,
   bounds: Float32Array,
   split: Float32Array,
+  cells: Float32Array,
+  events: Uint32Array,
+  positions: Float32Array,
   axis: Int8Array,
   kind: Uint8Array,
+  refined: Uint8Array,
 };
 type ArrayName = keyof typeof arrayTypes;
 const arrayNames = Object.keys(arrayTypes) as ArrayName[];
 
-export type StoredArrays = Pick<TreeNodes, ArrayName>;
+export type StoredArrays = { [Name in ArrayName]: (typeof arrayTypes)[Name]["prototype"] };
+export type Lengths = Record<ArrayName, number>;
 
 const headerSchema = z.object({
   /** The version of raycost that wrote the file. */
   library: z.string(),
   scene: z.object({ name: z.string(), hash: z.string(), triangleCount: z.int() }),
   options: z.looseObject({ imported: z.literal(true).optional() }),
-  /** For a tree that is grown again from its options: the digest of the nodes that it must come to. */
-  growth: z.object({ digest: z.string(), expanded: z.boolean() }).optional(),
   lengths: z.record(z.enum(arrayNames), z.int().min(0)),
 });
 export type Header = Omit<z.output<typeof headerSchema>, "lengths" | "library">;
 
-export function sha256(parts: readonly NodeJS.ArrayBufferView[]): Buffer {
+function sha256(parts: readonly NodeJS.ArrayBufferView[]): Buffer {
   return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
 }
 
-export function encodeTree(header: Header, arrays: Partial<StoredArrays>): Buffer {
-  const lengths = Object.fromEntries(arrayNames.map((name) => [name, arrays[name]?.length ?? 0]));
+function mapArrays<Value>(valueOf: (name: ArrayName) => Value): Record<ArrayName, Value> {
+  return Object.fromEntries(arrayNames.map((name) => [name, valueOf(name)])) as Record<ArrayName, Value>;
+}
+
+export function noLengths(): Lengths {
+  return mapArrays(() => 0);
+}
+
+export function blankArrays(lengths: Lengths): StoredArrays {
+  return mapArrays((name) => new arrayTypes[name](lengths[name])) as StoredArrays;
+}
+
+export function encodeTree(header: Header, arrays: StoredArrays): Buffer {
+  const lengths = mapArrays((name) => arrays[name].length);
   const json = Buffer.from(JSON.stringify({ library: version, ...header, lengths }));
-  const body = [
-    Uint32Array.of(FORMAT_VERSION, json.length),
-    json,
-    ...arrayNames.flatMap((name) => arrays[name] ?? []),
-  ];
+  const body = [Uint32Array.of(FORMAT_VERSION, json.length), json, ...arrayNames.map((name) => arrays[name])];
   const parts = [MAGIC, ...body.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))];
   const bytes = parts.reduce((sum, part) => sum + part.length, CHECKSUM_BYTES);
   if (bytes > MAX_FILE_BYTES)
@@ -79,10 +87,7 @@ export function decodeTree(file: Buffer): { header: Header; arrays: StoredArrays
   if (arrayNames.reduce((sum, name) => sum + bytesOf(name), offset) !== content.length) {
     throw new Error("its arrays are not as long as its header says");
   }
-  const entries = arrayNames.map((name) => {
-    const array = new arrayTypes[name](lengths[name]);
-    offset += content.copy(new Uint8Array(array.buffer), 0, offset);
-    return [name, array];
-  });
-  return { header: parsed.data, arrays: Object.fromEntries(entries) };
+  const arrays = blankArrays(lengths);
+  for (const name of arrayNames) offset += content.copy(new Uint8Array(arrays[name].buffer), 0, offset);
+  return { header: parsed.data, arrays };
 }

@@ -4,10 +4,9 @@ import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import type { Scene } from "../scene/scene.js";
 import { numberList } from "../scene/shape.js";
-import { arrange, malformed, type TreeArrays } from "./arrays.js";
+import { arrange, type TreeArrays } from "./arrays.js";
 import { assembleTree, type FlatNodes, INTERIOR, LEAF } from "./assemble.js";
 import { makeTree, requireScene } from "./build.js";
-import type { ResolvedTreeOptions } from "./options.js";
 import type { Tree } from "./tree.js";
 
 export interface ImportOptions extends WorkOptions {
@@ -50,19 +49,9 @@ export async function importTree(
   const nodes = arrange(scene, arrays, isKd ? "kd" : "bvh");
   const arity = [2, 4, 8].find((each) => each >= mostChildren(nodes));
   const shape = isKd ? ({ builder: "kd" } as const) : ({ builder: "binned", arity } as const);
-  return treeFromNodes(scene, nodes, { ...shape, label, imported: true }, work);
-}
-
-/** For nodes that `arrange` has checked. */
-export function treeFromNodes(
-  scene: Scene,
-  nodes: FlatNodes,
-  options: ResolvedTreeOptions,
-  work: WorkOptions,
-): Promise<Tree> {
-  const { arity = 2 } = options;
-  if (mostChildren(nodes) > arity) throw malformed(`a node has more than ${arity} children`);
-  return makeTree(scene, options, work, (workspace, crew) => assembleTree(workspace, nodes, crew, false));
+  return makeTree(scene, { ...shape, label, imported: true }, work, (workspace, crew) =>
+    assembleTree(workspace, nodes, crew, false),
+  );
 }
 
 function mostChildren({ kind, size }: FlatNodes): number {

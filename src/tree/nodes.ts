@@ -35,9 +35,10 @@ export interface TreeNodes {
   key: Uint32Array;
 }
 
-function survey(workspace: Workspace, listeners: Partial<Listeners>): void {
+/** To `save`, the kernel also tells what pending nodes hold, and gives items as the numbers of pieces. */
+export function survey(workspace: Workspace, listeners: Partial<Listeners>, save = false): void {
   const stopListening = workspace.listen(listeners);
-  workspace.kernel.survey(true);
+  workspace.kernel.survey(true, save);
   stopListening();
 }
 

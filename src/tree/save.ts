@@ -1,21 +1,27 @@
-/**
- * Saves trees as their nodes, whatever the kernel's layout. What a pending node or a nested tree holds
- * follows from the scene and the options, so such a tree is saved as how far it has grown.
- */
+/** Saves a tree as its structure, which depends on neither the kernel's layout nor a builder's choices. */
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
 import { writeWhole } from "../runtime/files.js";
+import type { Listeners } from "../runtime/kernel.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
+import type { Workspace } from "../runtime/workspace.js";
 import type { Scene } from "../scene/scene.js";
-import { arrange } from "./arrays.js";
+import { assembleTree, LEAF, PENDING } from "./assemble.js";
 import { makeTree, requireScene } from "./build.js";
-import { builders } from "./builders.js";
-import { decodeTree, encodeTree, type Header, type StoredArrays, sha256 } from "./file.js";
-import { treeFromNodes } from "./import.js";
-import { nodeKinds, type TreeNodes } from "./nodes.js";
-import { type ResolvedTreeOptions, resolveTreeOptions } from "./options.js";
+import {
+  blankArrays,
+  decodeTree,
+  encodeTree,
+  type Header,
+  type Lengths,
+  noLengths,
+  type StoredArrays,
+} from "./file.js";
+import { nodeKinds, survey } from "./nodes.js";
+import { isLazy, type ResolvedTreeOptions, resolveTreeOptions } from "./options.js";
+import { checkStored } from "./stored.js";
 import { requireTree, type Tree } from "./tree.js";
 
 const pathSchema = z.object({ path: z.string().min(1) });
@@ -24,21 +30,19 @@ const pathSchema = z.object({ path: z.string().min(1) });
 export async function saveTree(tree: Tree, path: string): Promise<void> {
   requireTree(tree, "saveTree");
   parseOptions(pathSchema, { path }, "saveTree");
-  const expanded = !tree.mayGrow;
-  const nodes = await tree.nodes();
   const { name, triangleCount } = tree.scene;
   const header = {
     scene: { name, hash: tree.scene.hash(), triangleCount },
     options: storedOptions(tree.options),
   };
-
-  if (tree.options.lazyRefinement || nodes.kind.includes(nodeKinds.indexOf("pending"))) {
-    const growth = { digest: digestOf(nodes), expanded };
-    return writeWhole(path, encodeTree({ ...header, growth }, { kind: nodes.kind }));
-  }
-  const { parent, size, firstItem, items, bounds, axis, split } = nodes;
-  const geometry = tree.family === "kd" ? { bounds: bounds.subarray(0, 6), axis, split } : { bounds };
-  writeWhole(path, encodeTree(header, { parent, size, firstItem, items, ...geometry }));
+  const arrays = await tree.enter({ threads: 1 }, async (workspace) => {
+    const isKd = tree.family === "kd";
+    // Arrays ignore writes past their ends, so a pass over empty ones only counts.
+    const filled = blankArrays(fill(blankArrays(noLengths()), workspace, isKd));
+    fill(filled, workspace, isKd);
+    return filled;
+  });
+  writeWhole(path, encodeTree(header, arrays));
 }
 
 /** Opens a saved tree over the scene that it was built for. */
@@ -68,40 +72,52 @@ function storedOptions({ cost, split, ...options }: ResolvedTreeOptions): Header
   return callback ? { label: callback.name || "imported", ...options, imported: true } : options;
 }
 
-function digestOf({ kind, size, bounds, items }: TreeNodes): string {
-  return sha256([kind, size, bounds, items]).toString("hex");
+/** Writes the workspace's tree to the arrays, and returns how long they need to be. */
+function fill(arrays: StoredArrays, workspace: Workspace, isKd: boolean): Lengths {
+  const lengths = noLengths();
+  let needsBox = false;
+  const listeners: Partial<Listeners> = {
+    onNode(kind, _key, depth, size, axis, split) {
+      const name = nodeKinds[kind];
+      needsBox = false;
+      if (name === "instance") return;
+      if (depth === 0) arrays.refined[lengths.refined++] = Number(name !== "unrefined");
+      if (name === "unrefined") return;
+      arrays.kind[lengths.kind++] = name === "shape leaf" ? LEAF : kind;
+      arrays.size[lengths.size++] = size;
+      needsBox = !isKd || depth === 0;
+      if (!isKd) return;
+      arrays.axis[lengths.axis++] = axis;
+      arrays.split[lengths.split++] = split;
+    },
+    onBounds(...corners) {
+      if (needsBox) for (const value of corners) arrays.bounds[lengths.bounds++] = value;
+    },
+    onReference(piece) {
+      arrays.items[lengths.items++] = piece;
+    },
+    onCell(...state) {
+      for (const value of state) arrays.cells[lengths.cells++] = value;
+    },
+    onEvent(position, event) {
+      arrays.positions[lengths.positions++] = position;
+      arrays.events[lengths.events++] = event;
+    },
+  };
+  survey(workspace, listeners, true);
+  return lengths;
 }
 
 async function restore(scene: Scene, header: Header, arrays: StoredArrays, work: WorkOptions): Promise<Tree> {
   const { imported, ...stored } = header.options;
   const resolved = resolveTreeOptions(stored);
+  if (imported && isLazy(resolved)) throw new Error("it says that it is both imported and lazy");
   const options = imported ? { builder: resolved.builder, ...stored, imported } : resolved;
-  const { growth } = header;
-  if (!growth && options.lazyRefinement)
-    throw new Error("it has nested trees, but no record of their growth");
-
-  const tree = growth
-    ? await regrow(scene, resolved, arrays.kind, work)
-    : await treeFromNodes(scene, arrange(scene, arrays, builders[options.builder].family), options, work);
-  if (growth && digestOf(await tree.nodes()) !== growth.digest) {
-    tree.dispose();
-    throw new Error("it is a lazy tree, and this version of raycost grows a different one from its options");
-  }
-  // Nothing is left to build, but this tells the tree so.
-  if (tree.mayGrow && (growth?.expanded ?? true)) await tree.expand(work);
-  return tree;
-}
-
-function regrow(
-  scene: Scene,
-  options: ResolvedTreeOptions,
-  kinds: Uint8Array,
-  work: WorkOptions,
-): Promise<Tree> {
-  return makeTree(scene, options, work, async (workspace, crew) => {
-    await workspace.run("buildScene", [], crew);
-    const address = workspace.runHere(() => workspace.kernel.allocate(kinds.length, 1));
-    workspace.view(Uint8Array, address, kinds.length).set(kinds);
-    await workspace.run("regrowScene", [address, kinds.length], { ...crew, threads: 1 });
+  const tree = await makeTree(scene, options, work, (workspace, crew) => {
+    const nodes = workspace.runHere(() => checkStored(workspace.kernel, arrays, options));
+    return assembleTree(workspace, nodes, crew, false);
   });
+  // If nothing is left to build, this only tells the tree so.
+  if (tree.mayGrow && !arrays.kind.includes(PENDING) && !arrays.refined.includes(0)) await tree.expand(work);
+  return tree;
 }

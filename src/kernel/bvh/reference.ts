@@ -53,13 +53,20 @@ export class ReferenceList {
     return changetype<ReferenceList>(address);
   }
 
+  /** A list with room for `count` references. */
+  static blank(shape: Shape, count: i32, depth: i32): ReferenceList {
+    const list = ReferenceList.at(Heap.array(count + 4, u32(BOX_BYTES)));
+    list.shape = shape;
+    list.count = count;
+    list.depth = depth;
+    list.budget = 0;
+    list.preloaded = shape.holdsShapes;
+    return list;
+  }
+
   /** A reference to each piece of a shape. A flattened scene learns its bounds here. */
   static of(shape: Shape): ReferenceList {
-    const list = ReferenceList.at(Heap.array(shape.count + 4, u32(BOX_BYTES)));
-    list.shape = shape;
-    list.count = shape.count;
-    list.depth = list.budget = 0;
-    list.preloaded = shape.holdsShapes;
+    const list = ReferenceList.blank(shape, shape.count, 0);
     const chunks = list.chunkCount;
     list.left = ReferenceList.at(Heap.array(chunks, 2 * u32(BOX_BYTES)));
     Team.forEach(referToChunk, list.address, chunks);

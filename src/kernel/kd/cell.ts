@@ -9,6 +9,7 @@ import { Team } from "../system/team";
 /**
  * How events at one position are ordered. pbrt puts all starts before all ends. Wald and Havran put
  * ends first and starts last, with the pieces that lie in the plane between. Starts are odd.
+ * Tree files hold these numbers.
  */
 enum Rank {
   End = 0,
@@ -74,16 +75,23 @@ export class Cell {
     return 16 * count + SLACK_BYTES;
   }
 
-  static root(shape: Shape): Cell {
-    const cell = Cell.at(Heap.array(shape.count + 3, 48));
-    cell.bounds.copy(shape.bounds);
+  /** A cell with room for the events of `count` pieces. */
+  static blank(shape: Shape, count: i32, depth: i32): Cell {
+    const cell = Cell.at(Heap.array(count + 3, 48));
     cell.shape = shape;
-    cell.count = shape.count;
-    cell.depth = cell.badSplits = 0;
+    cell.count = count;
+    cell.depth = depth;
+    cell.sorted = depth > 0;
+    return cell;
+  }
+
+  static root(shape: Shape): Cell {
+    const cell = Cell.blank(shape, shape.count, 0);
+    cell.bounds.copy(shape.bounds);
+    cell.badSplits = 0;
     const automatic = i32(8.5 + 1.3 * f64(31 - clz(shape.count)));
     cell.levels = settings.maxDepth < 0 ? automatic : settings.maxDepth;
     cell.growth = 1 + settings.duplicationBudget;
-    cell.sorted = false;
     return cell;
   }
 
@@ -109,6 +117,10 @@ export class Cell {
   /** Whether it must be a leaf, whatever splits it has. A leaf reads only the events of axis 0. */
   @inline get isFinal(): bool {
     return this.count <= settings.maxLeafSize || this.levels === 0;
+  }
+  /** How many lists a file holds of a cell with these `levels`. A root's follow from its shape. */
+  @inline savedLists(levels: i32): i32 {
+    return this.depth === 0 ? 0 : levels === 0 ? 1 : 3;
   }
   @inline events(axis: i32): Keys {
     return changetype<Keys>(this.address + HEADER_BYTES + Cell.listBytes(this.count) * axis);

@@ -2,7 +2,7 @@
 import { MATRIX_BYTES, Matrix } from "../geometry/transform";
 import { settings } from "../settings";
 import { Arena } from "../system/store";
-import { boundCells, tileCount } from "./heightfield";
+import { boundCells, cutIntoTiles, tileCount } from "./heightfield";
 import { Shape, ShapeKind, ShapeState } from "./shape";
 
 export function createShapes(count: i32): usize {
@@ -80,6 +80,25 @@ export function defineInstance(shape: Shape, firstTriangle: u32, prototype: Shap
 
 export function setScene(shape: Shape): void {
   settings.scene = changetype<usize>(shape);
+}
+
+export function sceneShape(): Shape {
+  return Shape.scene;
+}
+
+export function pieceCount(shape: Shape): i32 {
+  return shape.count;
+}
+
+/** The array of a shape's pieces, or zero if they are triangles. */
+export function innerShapes(shape: Shape): usize {
+  if (shape.kind === ShapeKind.Heightfield && !shape.pieces) shape.pieces = cutIntoTiles(shape);
+  return shape.pieces;
+}
+
+/** The prototype of an instance, or any other shape itself. */
+export function withoutInstance(shape: Shape): Shape {
+  return shape.kind === ShapeKind.Instance ? shape.piece(0) : shape;
 }
 
 /** A flattened scene: nine floats a triangle. Its builder bounds it. */

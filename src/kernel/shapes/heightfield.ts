@@ -2,6 +2,7 @@
 import { Corners } from "../geometry/triangle";
 import { Shape, ShapeKind } from "./shape";
 
+/** Saved trees refer to tiles and to their triangles by number, so this is part of the file format. */
 const TILE_CELLS = 16;
 
 function tilesAlong(cells: i32): i32 {

@@ -7,7 +7,8 @@ import { Claim } from "../system/claim";
 import { MAX_DEPTH } from "../system/layout";
 import { Heap } from "../system/store";
 import { Shared, Team } from "../system/team";
-import { cutIntoTiles, triangulateCells } from "./heightfield";
+import { innerShapes } from "./compose";
+import { triangulateCells } from "./heightfield";
 import { subdivide } from "./loop";
 import { Shape, ShapeKind, ShapeState } from "./shape";
 
@@ -32,11 +33,15 @@ export function triangulate(shape: Shape): usize {
   return corners;
 }
 
-/** Refines a shape by one level. Nothing that it came with is freed before it is whole. */
-export function refine(shape: Shape): void {
-  if (shape.kind === ShapeKind.Heightfield) shape.pieces = cutIntoTiles(shape);
-  else if (!shape.holdsShapes) shape.corners = triangulate(shape);
-  if (shape.count > 0) call_indirect<void>(settings.build, shape);
+function refine(shape: Shape): void {
+  refineWith(shape, settings.build);
+}
+
+/** Refines a shape by one level, and lets `build` give it a root. Nothing that it came with is freed before it is whole. */
+export function refineWith(shape: Shape, build: u32): void {
+  if (shape.holdsShapes) shape.pieces = innerShapes(shape);
+  else shape.corners = triangulate(shape);
+  if (shape.count > 0) call_indirect<void>(build, shape);
   Shared.at(shape.stateAddress).value = ShapeState.Refined;
 
   if (shape.indices) {

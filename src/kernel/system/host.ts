@@ -21,6 +21,12 @@ export declare function onBounds(x0: f32, y0: f32, z0: f32, x1: f32, y1: f32, z1
 /** One item of the last node: a triangle's index, or the key of a nested tree's root. */
 export declare function onReference(item: u32): void;
 
+/** The last node is a pending kd node, in this state. */
+export declare function onCell(levels: i32, badSplits: i32, growth: f32): void;
+
+/** One event of the last cell. */
+export declare function onEvent(position: f32, event: u32): void;
+
 /** The last node is an instance, with the matrix at this address. */
 export declare function onInstance(matrix: usize, firstTriangle: u32): void;
 
