@@ -171,7 +171,7 @@ describe("top-down BVHs", () => {
       expect(sides.length).toBe(items.length > 3 ? 2 : 0);
       if (sides.length === 0) continue;
       const spread = point(
-        (axis) => centre(along(items, axis).at(-1)!, axis) - centre(along(items, axis)[0], axis),
+        (axis) => centre(along(items, axis)[items.length - 1], axis) - centre(along(items, axis)[0], axis),
       );
       const sorted = along(items, spread.indexOf(Math.max(...spread)));
       expect(ascending(sides[0])).toEqual(ascending(sorted.slice(0, items.length >> 1)));

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, test } from "vitest";
 import { type Scene, sceneFromTriangles } from "../../src/scene/index.js";
 import { trace } from "../../src/trace/index.js";
 import { buildTree, type TreeOptions } from "../../src/tree/index.js";
@@ -42,11 +42,10 @@ describe("where threads share the work of one node", () => {
 
   // Large leaves keep the test to the upper levels, which are the ones that differ from a small scene's.
   test.each(plainVariants)("$name", async ({ options }) => {
+    const { builder = "binned" } = options;
     const coarse: TreeOptions = { ...options, maxLeafSize: 4096 };
-    if (takes(options.builder!, "traversalCost") && !takes(options.builder!, "emptyBonus"))
-      coarse.traversalCost = 1e6;
+    if (takes(builder, "traversalCost") && !takes(builder, "emptyBonus")) coarse.traversalCost = 1e6;
     expectSameHits(await trace(await expectSameOnThreads(scene, coarse, 3), few), await expected);
-    if (takes(options.builder!, "lazyDepth"))
-      await expectSameOnThreads(scene, { ...coarse, lazyDepth: 0 }, 3);
+    if (takes(builder, "lazyDepth")) await expectSameOnThreads(scene, { ...coarse, lazyDepth: 0 }, 3);
   });
 });
