@@ -38,7 +38,11 @@ export default defineConfig(
   {
     // AssemblyScript inlines on request only methods, so some classes hold nothing but static ones.
     files: ["src/kernel/**/*.ts"],
-    rules: { "@typescript-eslint/no-extraneous-class": "off" },
+    // Its `call_indirect<void>` is a type argument, which the second rule does not recognise.
+    rules: {
+      "@typescript-eslint/no-extraneous-class": "off",
+      "@typescript-eslint/no-invalid-void-type": "off",
+    },
   },
   layerRules,
 );
