@@ -4,7 +4,7 @@ import { sort } from "d3-array";
 import { breathe, interruptible } from "../runtime/interrupt.js";
 import { withProgress } from "../runtime/progress.js";
 import type { Scene } from "../scene/scene.js";
-import { cross, dot, length, subtract, vertexAt } from "../scene/vector.js";
+import { length, subtract } from "../scene/vector.js";
 import { requireScene } from "../tree/build.js";
 import { boxAround, surfaceArea } from "./boxes.js";
 import { arrowTable, columnsOf } from "./columns.js";
@@ -12,11 +12,11 @@ import { DuplicateFinder } from "./duplicates.js";
 
 /** Each problem, and what it means. */
 export const problems = {
-  degenerate: "It has no area. No ray can hit it, but rays still test it.",
-  duplicate: "It has the same three corners as an earlier triangle, so rays test both.",
-  huge: "Its area is over 1% of that of the scene's box. It overlaps many nodes, unless it is a wall or a floor.",
+  degenerate: "They have no area. No ray can hit them, but rays still test them.",
+  duplicate: "Each has the same three corners as an earlier triangle, so rays test both.",
+  huge: "Each has over 1% of the area of the scene's box. That is harmless in a flat wall, and costly across other geometry.",
   "long diagonal":
-    "It is over 5% as long as the scene, and its box has over 40 times its area. Many rays enter the box, and few hit.",
+    "Each is over 5% as long as the scene, in a box of over 40 times its area. Many rays enter the box, and few hit.",
 } as const;
 
 const HUGE_SHARE = 0.01;
@@ -43,12 +43,20 @@ function problemOfShape(
   sceneArea: number,
   sceneLength: number,
 ): Problem | undefined {
-  const a = vertexAt(triangles, 3 * index);
-  const ab = subtract(vertexAt(triangles, 3 * index + 1), a);
-  const ac = subtract(vertexAt(triangles, 3 * index + 2), a);
-  const bc = subtract(ac, ab);
-  const area = length(cross(ab, ac)) / 2;
-  const longestSquared = Math.max(dot(ab, ab), dot(ac, ac), dot(bc, bc));
+  // No vectors here: making them for each of a million triangles takes longer than all the rest.
+  let [normalSquared, ab, bc, ca] = [0, 0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    const u = 9 * index + axis;
+    const v = 9 * index + ((axis + 1) % 3);
+    const toB = triangles[u + 3] - triangles[u];
+    const toC = triangles[u + 6] - triangles[u];
+    normalSquared += (toB * (triangles[v + 6] - triangles[v]) - toC * (triangles[v + 3] - triangles[v])) ** 2;
+    ab += toB ** 2;
+    bc += (toC - toB) ** 2;
+    ca += toC ** 2;
+  }
+  const area = Math.sqrt(normalSquared) / 2;
+  const longestSquared = Math.max(ab, bc, ca);
   if (area <= NO_AREA * longestSquared) return "degenerate";
   if (longestSquared > (LONG_SHARE * sceneLength) ** 2) {
     const box = boxAround(triangles.subarray(9 * index, 9 * index + 9));

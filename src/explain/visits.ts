@@ -3,6 +3,7 @@ import { stepKinds } from "../trace/steps.js";
 import type { Outline } from "./outline.js";
 
 const BOX = stepKinds.indexOf("box");
+const INTERIOR = stepKinds.indexOf("interior");
 const PLANE = stepKinds.indexOf("plane");
 const TRIANGLE = stepKinds.indexOf("triangle");
 
@@ -32,6 +33,8 @@ export class Visits {
   /** Where the ray is. */
   current: Visit | undefined = undefined;
 
+  private boxesToCome = 0;
+
   constructor(private readonly outline: Outline) {}
 
   clear(): void {
@@ -47,28 +50,34 @@ export class Visits {
       for (let visit = this.current; visit?.inVain; visit = visit.parent) visit.inVain = false;
       return;
     }
-    const node = this.outline.nodeOf(key);
-    const parent = this.outline.nodes.parent[node];
-    if (kind !== BOX) {
-      while (parent >= 0 && this.current && this.current.node !== parent) this.current = this.current.parent;
-      this.enter(node, triangle);
-    } else if (parent < 0) this.returnToHolderOf(node);
-
-    if (kind === BOX || kind === PLANE) {
-      this.tests++;
-      if (this.current) this.current.nodeTests++;
-    }
-    // An instance has no step of its own: a ray that meets its box is in it.
-    if (kind === BOX && parent < 0 && !Number.isNaN(distance) && this.outline.kindOf(node) === "instance")
-      this.enter(node, triangle);
+    if (kind === BOX || kind === PLANE) this.tests++;
+    // Most steps are the boxes of an interior node's children, which were counted as the ray entered it.
+    if (kind === BOX && this.boxesToCome > 0) this.boxesToCome--;
+    else if (kind === BOX) this.testRoot(this.outline.nodeOf(key), triangle, distance);
+    else this.moveTo(this.outline.nodeOf(key), triangle, kind);
   }
 
-  private enter(node: number, firstTriangle: number): void {
+  private testRoot(root: number, firstTriangle: number, distance: number): void {
+    this.returnToHolderOf(root);
+    if (this.current) this.current.nodeTests++;
+    // An instance has no step of its own: a ray that meets its box is in it.
+    if (!Number.isNaN(distance) && this.outline.kindOf(root) === "instance") this.enter(root, firstTriangle, 0);
+  }
+
+  private moveTo(node: number, firstTriangle: number, kind: number): void {
+    const { parent, size } = this.outline.nodes;
+    while (parent[node] >= 0 && this.current && this.current.node !== parent[node]) this.current = this.current.parent;
+    this.boxesToCome = kind === INTERIOR ? size[node] : 0;
+    this.enter(node, firstTriangle, kind === PLANE ? 1 : this.boxesToCome);
+  }
+
+  private enter(node: number, firstTriangle: number, nodeTests: number): void {
     const visit = (this.list[this.count++] ??= new Visit());
     visit.node = node;
     visit.firstTriangle = firstTriangle;
     visit.parent = this.current;
-    visit.nodeTests = visit.children = 0;
+    visit.nodeTests = nodeTests;
+    visit.children = 0;
     visit.inVain = true;
     visit.item = this.outline.nodes.firstItem[node];
     if (this.current) this.current.children++;

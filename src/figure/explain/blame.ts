@@ -51,10 +51,8 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
   const values = new Float32Array(seen.triangle.length).map((_, pixel) =>
     seen.triangle[pixel] < 0 ? NaN : chargeOf(seen.triangle[pixel]) || NaN,
   );
-  // Triangles differ by many orders, and shares of a test would take up most of the bar.
-  const usual: ColorOptions =
-    by === "object" ? { scheme: "viridis" } : { scale: colors.scale ?? "log", scheme: "viridis" };
-  if (usual.scale === "log" && colors.max === undefined) usual.min = 1;
+  // Shares of a test can be tiny, and would take up most of a log scale.
+  const min = colors.scale === "log" && by === "triangle" && colors.max === undefined ? 1 : undefined;
   const label = by === "object" ? "Wasted tests per ray, by object" : "Wasted tests, by triangle";
 
   const worst = [...charges.triangle.subarray(0, outline)];
@@ -73,6 +71,6 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
     ...(region ? [{ color: REGION, label: "Pixels counted" }] : []),
     { color: "#cfccc5", label: "Charged nothing" },
   ];
-  const field = { label, values, options: { ...usual, ...colors } };
+  const field = { label, values, options: { scheme: "viridis" as const, min, ...colors } };
   return pictureFigure({ ...(await backdrop(seen)), field, overlays, legend, title, note }, { panelWidth });
 }

@@ -26,23 +26,29 @@ function withHalo(lines: number[][]): Overlay[] {
   ];
 }
 
-function ring(x: number, y: number, radius: number): number[] {
+/** Around a pixel, and within the picture. */
+function ring({ x, y }: Pixel, { width, height }: Frame): number[] {
+  const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size);
   const angles = range(25).map((at) => (at * Math.PI) / 12);
-  return angles.flatMap((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]);
+  return angles.flatMap((angle) => [
+    within(x + 0.5 + (width / 30) * Math.cos(angle), width),
+    within(y + 0.5 + (width / 30) * Math.sin(angle), height),
+  ]);
 }
 
-/** The ray goes under its steps, which are often too small to show from beneath it. */
+/** The ray's halo goes under its steps, which are often too small to show from beneath it. */
 async function drawOver(
   view: Frame,
   layers: readonly Layer[],
   path: readonly Segment[],
   pixel?: Pixel,
 ): Promise<Picture> {
-  const marks = pixel ? [ring(pixel.x + 0.5, pixel.y + 0.5, view.width / 30)] : [];
+  const marks = pixel ? [ring(pixel, view)] : [];
+  const lines = projectSegments(view, path);
   const steps = layers.map(({ segments, style }) => ({ lines: projectSegments(view, segments), ...style }));
   return {
     ...(await backdrop(view)),
-    overlays: [...withHalo(projectSegments(view, path)), ...steps, ...withHalo(marks)],
+    overlays: [...withHalo(lines), ...steps, { lines, stroke: INK, strokeWidth: 0.8 }, ...withHalo(marks)],
     legend: [
       { label: "Ray", color: INK },
       ...layers.map(({ label, style }) => ({ label, color: style.stroke })),

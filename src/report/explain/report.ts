@@ -6,6 +6,7 @@ import { arrowTable, columnsOf } from "../../explain/columns.js";
 import { type Diagnosis, diagnose, type ExplainOptions } from "../../explain/diagnose.js";
 import type { MimeBundle } from "../../figure/figure.js";
 import { saveByExtension } from "../../figure/save.js";
+import { interruptible } from "../../runtime/interrupt.js";
 import type { Scene } from "../../scene/scene.js";
 import { html, htmlPage } from "../page.js";
 import { hoverFigure, hoverScript, hoverStyle, hoverTip } from "./hover.js";
@@ -96,5 +97,5 @@ ${hoverTip(trials)}`;
 /** Finds what makes a view of a scene slow, and measures what other trees or removing the worst object would do. */
 export async function explain(scene: Scene, options: ExplainOptions = {}): Promise<Report> {
   const diagnosis = await diagnose(scene, options);
-  return present(diagnosis).finally(() => diagnosis.given.frame.tree.dispose());
+  return interruptible(() => present(diagnosis), options.signal).finally(() => diagnosis.given.frame.tree.dispose());
 }

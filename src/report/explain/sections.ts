@@ -117,7 +117,8 @@ export function trialFigure(diagnosis: Diagnosis): Figure {
 
 export function trialSection(diagnosis: Diagnosis, figure: Figure): Html {
   return html`<h2>What would help</h2>
-<p>Each tree was built, and the same rays were traced through it. Counts are exact. Times are rough: one build,
+<p>Each tree was built, and the same rays were traced through it. The kd-tree is <code>kd-exact</code>, which
+clips triangles to its cells. Counts are exact. Times are rough: one build,
 and the median of up to three traces. A wide node tests its boxes together, so it can be faster with more tests.</p>
 ${markup(trialTable(diagnosis))}
 ${hoverFigure(figure, [...trialsOf(diagnosis).keys()])}`;

@@ -17,7 +17,7 @@ function cost({ given, account }: Diagnosis): string {
   const wasted = sum(account.objects, (row) => row.wastedTriangleTests + row.wastedNodeTests);
   return (
     `A ray makes ${formatNumber(given.testsPerRay)} tests on average. One in a hundred makes ${formatNumber(p99Tests)} ` +
-    `or more, and the worst ${formatNumber(maxTests)}. Of all tests, ${formatShare(wasted / (tests || 1))} find nothing.`
+    `or more, and the worst ${formatNumber(maxTests)}. Of all tests, ${formatShare(wasted / (tests || 1))} are wasted.`
   );
 }
 
