@@ -61,12 +61,14 @@ export class Visits {
     this.returnToHolderOf(root);
     if (this.current) this.current.nodeTests++;
     // An instance has no step of its own: a ray that meets its box is in it.
-    if (!Number.isNaN(distance) && this.outline.kindOf(root) === "instance") this.enter(root, firstTriangle, 0);
+    if (!Number.isNaN(distance) && this.outline.kindOf(root) === "instance")
+      this.enter(root, firstTriangle, 0);
   }
 
   private moveTo(node: number, firstTriangle: number, kind: number): void {
     const { parent, size } = this.outline.nodes;
-    while (parent[node] >= 0 && this.current && this.current.node !== parent[node]) this.current = this.current.parent;
+    while (parent[node] >= 0 && this.current && this.current.node !== parent[node])
+      this.current = this.current.parent;
     this.boxesToCome = kind === INTERIOR ? size[node] : 0;
     this.enter(node, firstTriangle, kind === PLANE ? 1 : this.boxesToCome);
   }

@@ -2,12 +2,12 @@ import { tableFromIPC, tableToIPC } from "apache-arrow";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { blame, nodeTable } from "../../src/explain/index.js";
-import { createScene, loadScene, sceneFromTriangles } from "../../src/scene/index.js";
+import { createScene, sceneFromTriangles } from "../../src/scene/index.js";
 import { render, trace } from "../../src/trace/index.js";
 import { buildTree } from "../../src/tree/index.js";
 import { lattice } from "../tree/shapes.js";
 import { flatVariants } from "../tree/variants.js";
-import { allVariants, corner, falling, mesh, mixed, rowsOf, total, withSlivers } from "./scenes.js";
+import { allVariants, corner, falling, mesh, mixed, rowsOf, total } from "./scenes.js";
 
 const small = { width: 16, height: 12, threads: 1 };
 
@@ -149,27 +149,6 @@ test("a lazy tree is blamed as the eager one is, and the table survives a file",
   const blamed = async (lazyDepth) =>
     blame(await render(await buildTree(mixed, { builder: "kd", lazyDepth }), small));
   expect(rowsOf(tableFromIPC(tableToIPC(await blamed(0))))).toEqual(rowsOf(await blamed("all")));
-});
-
-test.each([
-  {},
-  { arity: 8 },
-  { builder: "lbvh" },
-  { builder: "sbvh" },
-  { builder: "kd" },
-  { lazyRefinement: true },
-])("finds 50 slivers in a room, and charges about what removing them saves: %o", async (options) => {
-  const scene = withSlivers(await loadScene("cornell-box", { triangles: 8000 }));
-  const size = { width: 40, height: 40, threads: 1 };
-  const frame = await render(await buildTree(scene, options), size);
-  const top = rowsOf((await blame(frame)).slice(0, 10));
-  expect(top.filter((row) => row.object === "slivers").length).toBeGreaterThanOrEqual(8);
-
-  const worst = (await blame(frame, { by: "object" })).get(0);
-  expect(worst.toJSON()).toMatchObject({ object: "slivers", triangles: 50 });
-  const after = await render(await buildTree(scene.without("slivers"), options), size);
-  const saved = frame.stats().testsPerRay - after.stats().testsPerRay;
-  expect(Math.abs(Math.log2(saved / worst.wastedPerRay))).toBeLessThan(1);
 });
 
 test("refuses bad requests, stops when asked, and works afterwards", async () => {

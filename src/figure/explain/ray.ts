@@ -16,7 +16,8 @@ import { formatCount } from "./count.js";
 import { cutaway } from "./cutaway.js";
 import { busyStretch, type Layer, layersOf, segmentOf } from "./ray-lines.js";
 
-const SIDE_WIDTH = 400;
+/** In rays. Between these, a side view is as fine as the frame, and so costs about as much. */
+const [LEAST_WIDTH, MOST_WIDTH] = [128, 400];
 const INK = "#111111";
 
 function withHalo(lines: number[][]): Overlay[] {
@@ -72,7 +73,8 @@ export async function rayPicture(
   const layers = layersOf(journey);
   const frame = "camera" in traced ? traced : undefined;
   const shape = frame ? Math.min(Math.max(frame.height / frame.width, 0.4), 1.5) : 0.75;
-  const size = { width: SIDE_WIDTH, height: Math.round(SIDE_WIDTH * shape) };
+  const width = Math.min(Math.max(frame?.width ?? MOST_WIDTH, LEAST_WIDTH), MOST_WIDTH);
+  const size = { width, height: Math.round(width * shape) };
   const { up } = frame?.camera ?? traced.tree.scene.camera();
   const fromSide = async (part: readonly Segment[]): Promise<Picture> =>
     drawOver(await cutaway(traced.tree, part, up, size), layers, path);

@@ -97,5 +97,7 @@ ${hoverTip(trials)}`;
 /** Finds what makes a view of a scene slow, and measures what other trees or removing the worst object would do. */
 export async function explain(scene: Scene, options: ExplainOptions = {}): Promise<Report> {
   const diagnosis = await diagnose(scene, options);
-  return interruptible(() => present(diagnosis), options.signal).finally(() => diagnosis.given.frame.tree.dispose());
+  return interruptible(() => present(diagnosis), options.signal).finally(() =>
+    diagnosis.given.frame.tree.dispose(),
+  );
 }

@@ -119,7 +119,8 @@ export function trialSection(diagnosis: Diagnosis, figure: Figure): Html {
   return html`<h2>What would help</h2>
 <p>Each tree was built, and the same rays were traced through it. The kd-tree is <code>kd-exact</code>, which
 clips triangles to its cells. Counts are exact. Times are rough: one build,
-and the median of up to three traces. A wide node tests its boxes together, so it can be faster with more tests.</p>
+and the median of up to three traces. What rays build of a lazy tree counts in its trace.
+A wide node tests its boxes together, so it can be faster with more tests.</p>
 ${markup(trialTable(diagnosis))}
 ${hoverFigure(figure, [...trialsOf(diagnosis).keys()])}`;
 }
