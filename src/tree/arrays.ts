@@ -149,6 +149,7 @@ export function checkInterior(
   node: number,
   children: number,
   family: "bvh" | "kd",
+  limit = MAX_COORDINATE,
 ): void {
   if (children < 2 || children > (family === "kd" ? 2 : MAX_CHILDREN)) {
     const rule = family === "kd" ? "a kd-tree's have 2" : `a BVH's have 2 to ${MAX_CHILDREN}`;
@@ -156,17 +157,13 @@ export function checkInterior(
   }
   if (family === "bvh") return;
   integerAt(axis, "axis", node, 0, 2);
-  if (!isCoordinate(split[node])) throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
+  if (!(Math.abs(split[node]) <= limit)) throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
 }
 
-export function isCoordinate(value: number): boolean {
-  return Math.abs(value) <= MAX_COORDINATE;
-}
-
-export function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number): void {
+export function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number, limit = MAX_COORDINATE): void {
   for (let axis = 0; axis < 3; axis++) {
     const [low, high] = [from[6 * given + axis], from[6 * given + 3 + axis]];
-    if (!isCoordinate(low) || !isCoordinate(high) || low > high) {
+    if (!(-limit <= low && low <= high && high <= limit)) {
       throw malformed(
         `the box of node ${given} runs from ${low} to ${high} in ${"xyz"[axis]}. ` +
           "A box is its lowest x, y and z, then its highest, all finite",

@@ -1,6 +1,6 @@
 /** Checks a file's arrays against the scene's shapes, so that the kernel can trust them. */
 import { type Address, type Kernel, MAX_DEPTH } from "../runtime/kernel.js";
-import { checkInterior, copyBox, integerAt, isCoordinate, malformed } from "./arrays.js";
+import { checkInterior, copyBox, integerAt, malformed } from "./arrays.js";
 import { type FlatNodes, INTERIOR, type LazyParts, LEAF, PENDING } from "./assemble.js";
 import { builders } from "./builders.js";
 import type { StoredArrays } from "./file.js";
@@ -9,6 +9,8 @@ import type { ResolvedTreeOptions } from "./options.js";
 /** A pending node is no deeper than this, and grows by no more, so the whole tree stays under `MAX_DEPTH`. */
 const MAX_PENDING_LEVELS = MAX_DEPTH / 2 - 1;
 const PIECE_BITS = 30;
+/** The limit on coordinates is for the world. A prototype may be larger, and be scaled down. */
+const ANY_FINITE = Number.MAX_VALUE;
 
 /** Reads the arrays as the kernel will. Call it inside `runHere`, once the kernel has the scene. */
 export function checkStored(
@@ -69,12 +71,12 @@ class Check {
     const size = integerAt(arrays.size, "size", node, family === "bvh" && pieces > 0 ? 1 : 0, 2 ** 28);
     if (depth >= MAX_DEPTH) throw malformed(`node ${node} is below level ${MAX_DEPTH}`);
     if (pieces === 0 && kind !== LEAF) throw malformed(`node ${node} holds nothing, and is no leaf`);
-    if (family === "bvh" || depth === 0) copyBox(arrays.bounds, read.boxes++, this.bounds, node);
+    if (family === "bvh" || depth === 0) copyBox(arrays.bounds, read.boxes++, this.bounds, node, ANY_FINITE);
 
     if (kind === INTERIOR) {
       const { arity = 2 } = this.options;
       if (size > arity) throw malformed(`node ${node} has more than ${arity} children`);
-      checkInterior(arrays, node, size, family);
+      checkInterior(arrays, node, size, family, ANY_FINITE);
       for (let child = 0; child < size; child++) this.node(pieces, depth + 1);
     } else if (kind === LEAF) this.items(pieces, size);
     else if (kind === PENDING && typeof this.options.lazyDepth === "number" && depth <= MAX_PENDING_LEVELS) {
@@ -124,7 +126,7 @@ class Check {
     for (let at = first; at < first + 2 * count; at++) {
       const piece = events[at] % 2 ** PIECE_BITS;
       const starts = (events[at] >>> PIECE_BITS) & 1;
-      const sorted = isCoordinate(positions[at]) && (at === first || positions[at] >= positions[at - 1]);
+      const sorted = Number.isFinite(positions[at]) && (at === first || positions[at] >= positions[at - 1]);
       if (!sorted || !(piece < pieces) || this.tallies[piece]++ !== 2 * axis + 1 - starts)
         throw malformed(`event ${at} is out of place`);
       open += starts ? 1 : -1;

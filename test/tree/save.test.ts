@@ -92,6 +92,14 @@ test.each([{}, { builder: "kd" }, { lazyRefinement: true }, { lazyDepth: 0 }])(
   },
 );
 
+test.each(["binned", "kd"])("a %s tree over a prototype that is larger than any scene", async (builder) => {
+  const shapes = [{ kind: "mesh", positions: soup(20).map((value) => value * 1e38) }];
+  const small = createScene({ shapes: [{ kind: "instance", shapes, transform: { scale: 1e-10 } }] });
+  const tree = await buildTree(small, { builder, lazyRefinement: true });
+  await tree.expand();
+  await expectRoundTrip(tree);
+});
+
 test("imported trees and those of callbacks keep their nodes and their labels", async () => {
   await expectRoundTrip(await importTree(paperScene, paperArrays, { label: "theirs" }));
   const halve = ({ references }) => [references.splice(0, references.length / 2), references];
@@ -197,7 +205,7 @@ test.each([
     const path = await saved(tree);
     const whole = readFileSync(path);
     const outcomes = { refused: 0, opened: 0 };
-    const value = fc.oneof(fc.nat(9), fc.constantFrom(-1, 0.5, 400, 2 ** 30, 2 ** 31, 1e37, NaN, Infinity));
+    const value = fc.oneof(fc.nat(9), fc.constantFrom(-1, 0.5, 400, 2 ** 30, 2 ** 31, 3e38, NaN, Infinity));
     const edit = fc.tuple(fc.nat(), fc.nat(), fc.constantFrom("set", "set", "swap", "cut"), value);
     const check = async (edits) => {
       const { header, arrays } = decodeTree(whole);
