@@ -1,4 +1,7 @@
-/** Fits a picture's colours to a palette of 256, which makes its PNG less than half the size. */
+/**
+ * Fits a picture's colours to a palette of 256, which makes its PNG less than half the size. The
+ * quantisers in libraries are asynchronous, or take longer than all the rest of a figure.
+ */
 
 const PALETTE_SIZE = 256;
 /** How far a channel may move, out of 255, on average. A picture that needs more keeps full colour. */
@@ -6,7 +9,7 @@ const MEAN_TOLERANCE = 2;
 
 export interface Indexed {
   /** Red, green and blue for each entry. */
-  readonly palette: Uint8Array;
+  readonly palette: number[][];
   /** An entry for each pixel. */
   readonly entries: Uint8Array;
 }
@@ -78,5 +81,5 @@ export function toIndexed(pixels: Int32Array): Indexed | null {
     const entry = nearest[placeOf.get(color) ?? 0];
     for (let pixel = start; pixel < end; pixel++) entries[pixel] = entry;
   });
-  return { palette: Uint8Array.from(chosen.flatMap((color) => [color, color >> 8, color >> 16])), entries };
+  return { palette: chosen.map((color) => [color & 255, (color >> 8) & 255, (color >> 16) & 255]), entries };
 }

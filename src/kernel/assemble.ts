@@ -163,7 +163,7 @@ export function assembleScene(inputs: usize, shapes: i32, draft: bool): void {
   for (let index = 0; index < shapes; index++) {
     const shape = changetype<Shape>(usize(stream(Input.Shapes).integer()));
     if (shape.count === 0) takeNode();
-    refineWith(shape, assembleShape.index);
+    refineWith(shape, assembleShape);
   }
   for (let input = 0; input < Input.Count; input++) stream(input).free();
   Heap.free(inputs);

@@ -157,10 +157,17 @@ export function checkInterior(
   }
   if (family === "bvh") return;
   integerAt(axis, "axis", node, 0, 2);
-  if (!(Math.abs(split[node]) <= limit)) throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
+  if (!(Math.abs(split[node]) <= limit))
+    throw malformed(`split[${node}] is ${split[node]}, which is no plane`);
 }
 
-export function copyBox(from: ArrayLike<number>, given: number, to: Float32Array, node: number, limit = MAX_COORDINATE): void {
+export function copyBox(
+  from: ArrayLike<number>,
+  given: number,
+  to: Float32Array,
+  node: number,
+  limit = MAX_COORDINATE,
+): void {
   for (let axis = 0; axis < 3; axis++) {
     const [low, high] = [from[6 * given + axis], from[6 * given + 3 + axis]];
     if (!(-limit <= low && low <= high && high <= limit)) {

@@ -33,15 +33,19 @@ export function triangulate(shape: Shape): usize {
   return corners;
 }
 
+function runBuilder(shape: Shape): void {
+  call_indirect<void>(settings.build, shape);
+}
+
 function refine(shape: Shape): void {
-  refineWith(shape, settings.build);
+  refineWith(shape, runBuilder);
 }
 
 /** Refines a shape by one level, and lets `build` give it a root. Nothing that it came with is freed before it is whole. */
-export function refineWith(shape: Shape, build: u32): void {
+export function refineWith(shape: Shape, build: (shape: Shape) => void): void {
   if (shape.holdsShapes) shape.pieces = innerShapes(shape);
   else shape.corners = triangulate(shape);
-  if (shape.count > 0) call_indirect<void>(build, shape);
+  if (shape.count > 0) build(shape);
   Shared.at(shape.stateAddress).value = ShapeState.Refined;
 
   if (shape.indices) {
