@@ -1,6 +1,6 @@
 import type { Entry, Results } from "./contest.js";
 import { digits, withSpread } from "./output.js";
-import { rayKinds } from "./rays.js";
+import { rayKinds } from "raycost";
 
 /** Traces are shown as speeds, and all other work as times. */
 export function unitOf({ task }: Pick<Entry, "task">): string {

@@ -1,8 +1,8 @@
 /** Times contenders side by side on one scene, and checks that they find the same hits. */
 import { group } from "d3-array";
+import { makeRays, type RayKind, type RaySet } from "raycost";
 import { compareHits, type Hits } from "./hits.js";
 import { fail, paragraph, progress } from "./output.js";
-import { type RayKind, type Rays, raysFor } from "./rays.js";
 import type { Subject } from "./scenes.js";
 import type { Settings } from "./settings.js";
 import { type Lap, race, type Timing } from "./timing.js";
@@ -106,7 +106,12 @@ async function raceTraces(
   settings: Settings,
   results: Results,
 ): Promise<void> {
-  const rays = await raysFor(subject, rayKindOf(task), settings.size);
+  const rays = await makeRays(subject.scene, {
+    rays: rayKindOf(task),
+    width: settings.size,
+    height: settings.size,
+    camera: subject.camera,
+  });
   const timings = await race(
     runners.map((runner) => [runner.contender.name, traceLap(runner, task, rays)]),
     settings.repeats,
@@ -118,7 +123,7 @@ async function raceTraces(
   checkHits(finished, subject, rays, results);
 }
 
-function traceLap(runner: Runner, task: Task, rays: Rays): Lap {
+function traceLap(runner: Runner, task: Task, rays: RaySet): Lap {
   const { tracer } = runner;
   async function run(): Promise<Hits & { ms: number }> {
     if (task === "first frame" && tracer.firstFrame) return tracer.firstFrame(rays.width);
@@ -136,7 +141,7 @@ function traceLap(runner: Runner, task: Task, rays: Rays): Lap {
 }
 
 /** Compares each of our trees with each peer's. */
-function checkHits(runners: Runner[], subject: Subject, rays: Rays, results: Results): void {
+function checkHits(runners: Runner[], subject: Subject, rays: RaySet, results: Results): void {
   const isOurs = ({ contender }: Runner): boolean => contender.library === "raycost";
   for (const ours of runners.filter(isOurs)) {
     for (const theirs of runners.filter((runner) => !isOurs(runner))) {

@@ -1,9 +1,8 @@
 /** `npm run bench`: see docs/performance.md, or pass `-- --help`. */
 import { cpus } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { builders } from "raycost";
+import { builders, rayKinds } from "raycost";
 import { fail, paragraph } from "./output.js";
-import { rayKinds } from "./rays.js";
 import { allThreads, type Settings } from "./settings.js";
 import { embreePrefix } from "./tracers/embree.js";
 import { peerNames } from "./tracers/tracer.js";

@@ -1,9 +1,8 @@
 /** Every builder at every arity, on every kind of ray. */
-import { type BuilderName, builders, type TreeOptions } from "raycost";
+import { type BuilderName, builders, rayKinds, type TreeOptions } from "raycost";
 import { cellOf, costRatio, unitOf } from "../cells.js";
 import { contest, isEnabled, printAgreement, Results, type Task } from "../contest.js";
 import { digits, printTable } from "../output.js";
-import { rayKinds } from "../rays.js";
 import { type Subject, subjects } from "../scenes.js";
 import { allThreads, type Settings, wanted } from "../settings.js";
 import { embree } from "../tracers/embree.js";

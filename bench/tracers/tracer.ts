@@ -1,12 +1,12 @@
+import type { RaySet } from "raycost";
 import type { Hits } from "../hits.js";
-import type { Rays } from "../rays.js";
 import type { Subject } from "../scenes.js";
 
 /** One library with its settings, holding one scene. Each call times itself, in milliseconds. */
 export interface Tracer {
   /** Builds a tree from nothing, in place of the last one. */
   build(): Promise<number>;
-  trace(rays: Rays): Promise<Hits & { ms: number }>;
+  trace(rays: RaySet): Promise<Hits & { ms: number }>;
   /** Traces the camera's rays. Without it, that is `trace` of the primary rays, made beforehand. */
   render?(size: number): Promise<Hits & { ms: number }>;
   /** From an array of triangles to a frame. Without it, that is `build` and then `render`. */
