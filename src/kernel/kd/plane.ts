@@ -48,7 +48,12 @@ export class Plane {
     const zero = i32x4.splat(0);
     const count = i32x4.splat(cell.count);
     const total = i32x4.splat(2 * cell.count);
-    const discount = f32x4.splat(settings.emptyBonus);
+    // Regular scenes are full of near ties, so costs are rounded in the same steps as pbrt's.
+    const faces = f32x4.mul(bounds.extent, second);
+    const perArea = f32x4.splat(1 / (Vec.x(faces) + Vec.z(faces) + Vec.y(faces)));
+    const nodePrice = f32x4.splat(settings.traversalCost);
+    const price = f32x4.splat(settings.intersectionCost);
+    const lowPrice = Vec.scale(price, 1 - settings.emptyBonus);
     const allowFaces = i32x4.splat(-i32(settings.clip));
 
     let indices = i32x4(0, 1, 2, 3);
@@ -57,7 +62,9 @@ export class Plane {
     let bestIndices = zero;
     let bestBelow = zero;
     const events = changetype<usize>(cell.events(axis));
-    for (let address = events; address < events + 16 * cell.count; address += 32) {
+    const end = events + 16 * cell.count;
+    let address = events;
+    do {
       const first = v128.load(address);
       const last = v128.load(address, 16);
       const positions = Keys.values(v128.shuffle<i32>(first, last, 1, 3, 5, 7));
@@ -73,14 +80,14 @@ export class Plane {
       const offLo = v128.or(f32x4.gt(positions, lo), v128.and(allowFaces, i32x4.gt_s(count, above)));
       const offHi = v128.or(f32x4.lt(positions, hi), v128.and(allowFaces, i32x4.gt_s(count, below)));
       const valid = v128.and(v128.and(offLo, offHi), i32x4.gt_s(total, indices));
-      const belowArea = f32x4.add(cap, f32x4.mul(girth, f32x4.sub(positions, lo)));
-      const aboveArea = f32x4.add(cap, f32x4.mul(girth, f32x4.sub(hi, positions)));
-      let costs = f32x4.add(
-        f32x4.mul(belowArea, f32x4.convert_i32x4_s(below)),
-        f32x4.mul(aboveArea, f32x4.convert_i32x4_s(above)),
+      const belowShare = f32x4.mul(f32x4.add(cap, f32x4.mul(girth, f32x4.sub(positions, lo))), perArea);
+      const aboveShare = f32x4.mul(f32x4.add(cap, f32x4.mul(girth, f32x4.sub(hi, positions))), perArea);
+      const tests = f32x4.add(
+        f32x4.mul(belowShare, f32x4.convert_i32x4_s(below)),
+        f32x4.mul(aboveShare, f32x4.convert_i32x4_s(above)),
       );
       const hasEmptySide = i32x4.eq(i32x4.min_s(below, above), zero);
-      costs = f32x4.sub(costs, f32x4.mul(costs, v128.and(discount, hasEmptySide)));
+      let costs = f32x4.add(nodePrice, f32x4.mul(v128.bitselect(lowPrice, price, hasEmptySide), tests));
       costs = v128.or(costs, v128.not(valid));
 
       const cheaper = f32x4.lt(costs, bestCosts);
@@ -88,13 +95,14 @@ export class Plane {
       bestIndices = v128.bitselect(indices, bestIndices, cheaper);
       bestBelow = v128.bitselect(below, bestBelow, cheaper);
       indices = i32x4.add(indices, i32x4.splat(4));
-    }
+      address += 32;
+    } while (address < end);
 
     // Of equal planes, the first. The count below a plane never falls along the list.
     const pairs = Vec.min(bestCosts, v128.shuffle<f32>(bestCosts, bestCosts, 1, 0, 3, 2));
     const least = Vec.min(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
     const dearer = f32x4.ne(bestCosts, least);
-    const cost = settings.traversalCost + (settings.intersectionCost * Vec.x(least)) / bounds.area;
+    const cost = Vec.x(least);
     if (cost < this.cost) {
       this.take(
         cell,
