@@ -16,10 +16,13 @@ export function currentCell(): Cell | undefined {
 
 /** A stack without the frames of Node, tslab and our kernel, which tell a cell's author nothing. */
 function tracebackOf(error: unknown): string[] {
-  const machinery = /^\s+at (.*(node:|[\\/]tslab[\\/]|Handler\.)|[^(]*launcher\.cjs:)/;
-  return inspect(error)
-    .split("\n")
-    .filter((line) => !machinery.test(line));
+  const lines = inspect(error).split("\n");
+  // Cells run as "evalmachine". Our frames above a cell's are the library's, and those below are the kernel's.
+  const outermost = lines.findLastIndex((line) => /^\s+at .*evalmachine/.test(line));
+  const isMachinery = (line: string, index: number): boolean =>
+    /^\s+at .*(node:|[\\/]tslab[\\/])/.test(line) ||
+    (outermost >= 0 && index > outermost && /^\s+at .*launcher\.cjs/.test(line));
+  return lines.filter((line, index) => !isMachinery(line, index));
 }
 
 /** One execution of a cell, seen from inside the kernel. */

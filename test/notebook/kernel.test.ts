@@ -131,6 +131,8 @@ describe("cells", () => {
     expect(theirs.error).toMatchObject({ ename: "RangeError", evalue: "far" });
     expect(theirs.error.traceback.join("\n")).toMatch(/at deep/);
     expect(theirs.error.traceback.join("\n")).not.toMatch(/tslab|launcher/);
+    const late = await run('await sleep(1); throw new RangeError("late");');
+    expect(late.error.traceback.join("\n")).not.toMatch(/tslab|launcher/);
   });
 
   test("a rejection that nobody awaits is an error", async () => {
