@@ -101,7 +101,7 @@ export class ObjectSplit {
     const split = changetype<ObjectSplit>(Thread.objectBins);
     const bins = split.bins;
     // A small node gains little from many bins, and most nodes are small.
-    bins.reset(list.centroids, min(settings.bins, 3 + (list.count >> 3)));
+    bins.reset(list.centroids, min(settings.bins, 4 + (list.count >> 3)));
     split.deals = 0;
     if (list.count < 4 * CHUNK_REFERENCES) bins.addByCentroid(list.first, list.end);
     else split.binInChunks(list);
