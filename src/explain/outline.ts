@@ -1,7 +1,7 @@
 /** A tree's nodes, with what it takes to move among them and to read their triangles. */
 import { itemsOf, kindOf, subtreeEnds } from "../quality/walk.js";
 import { locate, meshTriangle, toMesh } from "../scene/flatten.js";
-import { once } from "../scene/once.js";
+import { once } from "../runtime/once.js";
 import { buildTree } from "../tree/build.js";
 import type { NodeKind, TreeNodes } from "../tree/nodes.js";
 import type { Tree } from "../tree/tree.js";

@@ -6,7 +6,7 @@ import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
 import type { Crew } from "../runtime/workspace.js";
-import { Random } from "../scene/builtin/random.js";
+import { Random } from "../scene/random.js";
 import type { Scene } from "../scene/scene.js";
 import { add, length, mix, subtract, times, type Vector, vertexAt } from "../scene/vector.js";
 import { makeRays, type RaySet, rayOptions } from "../trace/ray-sets.js";

@@ -1,4 +1,4 @@
-import { once } from "../scene/once.js";
+import { once } from "../runtime/once.js";
 import type { TreeNodes } from "../tree/nodes.js";
 import { itemsOf, kindOf, subtreeEnds } from "./walk.js";
 

@@ -1,6 +1,6 @@
 import { RaycostError } from "../runtime/errors.js";
 import { type Geometry, MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
-import { once } from "./once.js";
+import { once } from "../runtime/once.js";
 import type { HeightfieldShape, PlainShape } from "./shape.js";
 import { vertexAt } from "./vector.js";
 

@@ -4,7 +4,7 @@ import type { Geometry } from "../runtime/geometry.js";
 import { parseOptions } from "../runtime/options.js";
 import { type CameraInput, completeCamera } from "./camera.js";
 import { countShape, GeometryConverter } from "./convert.js";
-import { once } from "./once.js";
+import { once } from "../runtime/once.js";
 import { baker, checkSceneSize, type Part } from "./placement.js";
 import { Scene } from "./scene.js";
 import { checkShape, type InstanceShape, type PlainShape, type Shape } from "./shape.js";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Geometry, Placement } from "../runtime/geometry.js";
-import { once } from "./once.js";
+import { once } from "../runtime/once.js";
 
 /** Changes whenever the same geometry would hash differently. */
 const HASH_VERSION = 1;

@@ -13,7 +13,7 @@ import { assembleScene, type SceneDescription } from "./create.js";
 import { fileError, sizeOf } from "./formats/input.js";
 import { readObj } from "./formats/obj.js";
 import { readPbrt } from "./formats/pbrt/read.js";
-import { readPly } from "./formats/ply.js";
+import { readPly } from "./formats/ply/read.js";
 import { readStl } from "./formats/stl.js";
 import { Scene } from "./scene.js";
 

@@ -1,6 +1,6 @@
 import { RaycostError } from "../runtime/errors.js";
 import { countTriangles, type Geometry, MAX_TRIANGLES, type Placement } from "../runtime/geometry.js";
-import { once } from "./once.js";
+import { once } from "../runtime/once.js";
 import { compose, isSingular, type Matrix, transformVertices } from "./transform.js";
 
 /** Geometry in a scene, with the name of the object that it belongs to. */

@@ -4,9 +4,9 @@ import { parseOptions, unknownName } from "../runtime/options.js";
 import { type Bounds, boundsOf, isFiniteBounds } from "./bounds.js";
 import { type Camera, type CameraInput, completeCamera, transformCamera } from "./camera.js";
 import { flatten, locate, meshTriangle, toMesh, type TriangleSource } from "./flatten.js";
-import { frameScene } from "./framing.js";
+import { frameScene } from "./framing/frame.js";
 import { hashPlacements } from "./hash.js";
-import { once } from "./once.js";
+import { once } from "../runtime/once.js";
 import { type NamedPlacement, type Part, place, transformParts } from "./placement.js";
 import {
   isSingular,

@@ -5,7 +5,7 @@ import { interruptible } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
-import { Random } from "../scene/builtin/random.js";
+import { Random } from "../scene/random.js";
 import type { Camera, CameraInput } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import { add, length, subtract, times, type Vector, vectorSchema } from "../scene/vector.js";

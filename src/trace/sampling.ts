@@ -1,7 +1,7 @@
 /** Random directions and lines. They need only square roots, which every machine rounds alike. */
 import { breathe } from "../runtime/interrupt.js";
 import type { Bounds } from "../scene/bounds.js";
-import type { Random } from "../scene/builtin/random.js";
+import type { Random } from "../scene/random.js";
 import { add, dot, length, normalize, subtract, times, type Vector } from "../scene/vector.js";
 
 /** Loops over rays let an interrupt through this often. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { elephant } from "../../src/scene/builtin/elephant.js";
-import { Random } from "../../src/scene/builtin/random.js";
+import { Random } from "../../src/scene/random.js";
 import { createScene } from "../../src/scene/index.js";
 import { render } from "../../src/trace/index.js";
 import { buildTree } from "../../src/tree/index.js";

@@ -7,7 +7,7 @@ import { cornellBox, cornellDragon, DRAGON_TRIANGLES } from "./cornell.js";
 import { courtyard } from "./courtyard.js";
 import { herd } from "./herd.js";
 import { meadow } from "./meadow.js";
-import { Random } from "./random.js";
+import { Random } from "../random.js";
 import { voxelCity } from "./voxel-city.js";
 
 export interface BuiltinScene {

@@ -2,7 +2,8 @@ import type { SceneDescription } from "../create.js";
 import { Modeller, panel } from "../modeller.js";
 import type { Shape } from "../shape.js";
 import { flower, growTree, scatterLeaves, tuft } from "./plants.js";
-import { ease, type Random } from "./random.js";
+import type { Random } from "../random.js";
+import { ease, makeHills } from "./terrain.js";
 import { add, times, type Vector } from "../vector.js";
 
 interface Species {
@@ -63,7 +64,7 @@ const SPECIES: readonly Species[] = [
 /** Hills around a pond. A larger meadow is wider, and as densely planted. */
 export function meadow(triangles: number, random: Random): SceneDescription {
   const half = Math.max(4, Math.sqrt(triangles / TRIANGLES_PER_AREA) / 2);
-  const hills = random.hills();
+  const hills = makeHills(random);
   const heightAt = (x: number, z: number): number => {
     const land = 1.1 + hills(x / 7, z / 7) + 0.1 * half * ease(0, 1, -(x + z) / (2 * half));
     return ease(-0.4, land, Math.sqrt(x * x + 1.6 * z * z) / (0.6 * half) - 0.3);

@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import type { SceneDescription } from "../create.js";
 import { add, type Vector } from "../vector.js";
-import { ease, Random } from "./random.js";
+import { Random } from "../random.js";
+import { ease, makeHills } from "./terrain.js";
 import { Voxels } from "./voxels.js";
 
 const MATERIALS = ["towers", "pavements", "hills", "houses", "streets", "trees", "pyramids"] as const;
@@ -48,7 +49,7 @@ function heightOf(side: number): number {
 
 function buildCity(side: number, random: Random): City {
   const city: City = new Voxels([side, heightOf(side), side], MATERIALS);
-  const hills = random.hills();
+  const hills = makeHills(random);
   /** 0 in the middle of the grid, and 1 in the middle of its edges. */
   const remoteness = (x: number, z: number): number =>
     Math.sqrt((2 * x - side) * (2 * x - side) + (2 * z - side) * (2 * z - side)) / side;

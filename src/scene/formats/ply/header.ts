@@ -1,6 +1,6 @@
-import type { Input } from "./input.js";
-import { MAX_FILE_ELEMENTS } from "./mesh-builder.js";
-import { quote, type Scanner } from "./scanner.js";
+import type { Input } from "../input.js";
+import { MAX_FILE_ELEMENTS } from "../mesh-builder.js";
+import { quote, type Scanner } from "../scanner.js";
 
 export enum Scalar {
   Int8,

@@ -1,9 +1,9 @@
-import type { Placement } from "../runtime/geometry.js";
-import { cosDegrees, sinDegrees } from "./angle.js";
-import type { Bounds } from "./bounds.js";
-import { type Camera, cameraAxes, completeCamera } from "./camera.js";
+import type { Placement } from "../../runtime/geometry.js";
+import { cosDegrees, sinDegrees } from "../angle.js";
+import type { Bounds } from "../bounds.js";
+import { type Camera, cameraAxes, completeCamera } from "../camera.js";
 import { type Sighting, Sketch } from "./sketch.js";
-import { add, length, normalize, subtract, times, type Vector } from "./vector.js";
+import { add, length, normalize, subtract, times, type Vector } from "../vector.js";
 
 const FOV = 60;
 const RAYS_ACROSS = { outside: 96, inside: 14 };

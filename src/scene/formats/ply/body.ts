@@ -1,7 +1,7 @@
-import type { RaycostError } from "../../runtime/errors.js";
-import type { Input } from "./input.js";
-import { MeshBuilder } from "./mesh-builder.js";
-import { type Element, type Header, Role, type Scalar } from "./ply-header.js";
+import type { RaycostError } from "../../../runtime/errors.js";
+import type { Input } from "../input.js";
+import { MeshBuilder } from "../mesh-builder.js";
+import { type Element, type Header, Role, type Scalar } from "./header.js";
 
 /** No vertex or face takes fewer, so the size of a file bounds what its header can truly claim. */
 const MIN_RECORD_BYTES = 3;

@@ -1,12 +1,12 @@
-import type { Geometry, Placement } from "../runtime/geometry.js";
-import { countTriangles } from "../runtime/geometry.js";
-import { cosDegrees, sinDegrees } from "./angle.js";
-import type { Bounds } from "./bounds.js";
-import { type Camera, cameraAxes, completeCamera } from "./camera.js";
-import { locate } from "./flatten.js";
+import type { Geometry, Placement } from "../../runtime/geometry.js";
+import { countTriangles } from "../../runtime/geometry.js";
+import { cosDegrees, sinDegrees } from "../angle.js";
+import type { Bounds } from "../bounds.js";
+import { type Camera, cameraAxes, completeCamera } from "../camera.js";
+import { locate } from "../flatten.js";
 import { findInteriorView } from "./interior.js";
-import { identity, transformPoint } from "./transform.js";
-import { add, dot, length, mix, normalize, subtract, times, type Vector, vertexAt } from "./vector.js";
+import { identity, transformPoint } from "../transform.js";
+import { add, dot, length, mix, normalize, subtract, times, type Vector, vertexAt } from "../vector.js";
 
 const FOV = 40;
 const SAMPLES = 1024;

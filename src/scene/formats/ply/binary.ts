@@ -1,7 +1,7 @@
-import type { RaycostError } from "../../runtime/errors.js";
-import { fileError, type Input } from "./input.js";
-import { Body } from "./ply-body.js";
-import { type Element, type Header, type Property, Role, SCALAR_BYTES, Scalar } from "./ply-header.js";
+import type { RaycostError } from "../../../runtime/errors.js";
+import { fileError, type Input } from "../input.js";
+import { Body } from "./body.js";
+import { type Element, type Header, type Property, Role, SCALAR_BYTES, Scalar } from "./header.js";
 
 /** Binary records, in either byte order. Common layouts have loops of their own, for speed. */
 export class BinaryBody extends Body {

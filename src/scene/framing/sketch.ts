@@ -1,6 +1,6 @@
-import { countTriangles, type MeshGeometry, type Placement } from "../runtime/geometry.js";
-import type { Bounds } from "./bounds.js";
-import { length, mix, subtract, times, type Vector, vertexAt } from "./vector.js";
+import { countTriangles, type MeshGeometry, type Placement } from "../../runtime/geometry.js";
+import type { Bounds } from "../bounds.js";
+import { length, mix, subtract, times, type Vector, vertexAt } from "../vector.js";
 
 const CELLS_ALONG = 64;
 /** A triangle that spans more cells than this along an axis is a wall. The others are detail. */
