@@ -1,6 +1,6 @@
 /** Charges the tests that found nothing to the triangles that caused them. `docs/explain.md` gives the rule. */
 import type { Table } from "apache-arrow";
-import { sort } from "d3-array";
+import { fsum, sort } from "d3-array";
 import { z } from "zod";
 import { interruptible } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
@@ -65,14 +65,13 @@ function chargeDeadEnds({ list, count }: Visits, culprits: Culprits): void {
 
 function sumByObject(traced: Trace, charges: Charges, names: string[], rays: number): ObjectCharges[] {
   const sums = new Map<string, { wastedTriangleTests: number; wastedNodeTests: number }>();
-  let total = 0;
   names.forEach((name, row) => {
     const sum = sums.get(name) ?? { wastedTriangleTests: 0, wastedNodeTests: 0 };
     sum.wastedTriangleTests += charges.wastedTriangleTests[row];
     sum.wastedNodeTests += charges.wastedNodeTests[row];
-    total += charges.wastedTriangleTests[row] + charges.wastedNodeTests[row];
     sums.set(name, sum);
   });
+  const total = fsum(sums.values(), (sum) => sum.wastedTriangleTests + sum.wastedNodeTests);
   const rows = traced.tree.scene.objects.flatMap(({ name, triangleCount }) => {
     const sum = sums.get(name);
     if (!sum) return [];

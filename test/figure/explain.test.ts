@@ -70,7 +70,7 @@ test("colours each pixel by what its triangle or its object was charged", async 
       rows.map((row) => [row[by], row.wastedPerRay ?? row.wastedTriangleTests + row.wastedNodeTests]),
     );
     const expected = Float32Array.from(frame.triangle, (hit) =>
-      hit < 0 ? NaN : charged.get(by === "object" ? mixed.objectOf(hit) : hit),
+      hit < 0 ? NaN : (charged.get(by === "object" ? mixed.objectOf(hit) : hit) ?? 0),
     );
     expect((await blamePicture(frame, { by })).content.picture.field.values).toEqual(expected);
   }

@@ -49,7 +49,7 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
   const chargeOf = (triangle: number): number =>
     by === "object" ? (perRay.get(scene.objectOf(triangle)) ?? 0) : ledger.totalOf(triangle);
   const values = new Float32Array(seen.triangle.length).map((_, pixel) =>
-    seen.triangle[pixel] < 0 ? NaN : chargeOf(seen.triangle[pixel]) || NaN,
+    seen.triangle[pixel] < 0 ? NaN : chargeOf(seen.triangle[pixel]),
   );
   // Shares of a test can be tiny, and would take up most of a log scale.
   const min = colors.scale === "log" && by === "triangle" && colors.max === undefined ? 1 : undefined;
@@ -69,8 +69,10 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
       ? [{ color: OUTLINE, label: `The worst ${formatCount(worst.length, "triangle")}, even if hidden` }]
       : []),
     ...(region ? [{ color: REGION, label: "Pixels counted" }] : []),
-    { color: "#cfccc5", label: "Charged nothing" },
   ];
   const field = { label, values, options: { scheme: "viridis" as const, min, ...colors } };
-  return pictureFigure({ ...(await backdrop(seen)), field, overlays, legend, title, note }, { panelWidth });
+  const view = await backdrop(seen);
+  // Full shading would pass for a difference in the charge.
+  const light = view.light?.map((level) => 0.45 + 0.55 * level);
+  return pictureFigure({ ...view, light, field, overlays, legend, title, note }, { panelWidth });
 }

@@ -25,7 +25,7 @@ function worstObject({ given, account, removal }: Diagnosis): string[] {
   const [worst] = account.objects;
   if (!worst) return [];
   if (given.frame.tree.scene.objects.length === 1) {
-    return ["The scene is all one object, so none can be taken out. Its worst triangles are listed instead."];
+    return ["The scene is all one object, so none can be taken out. The page lists its worst triangles."];
   }
   const charged =
     `The worst object is "${oneLine(worst.object)}", with ${formatCount(worst.triangles, "triangle")}. ` +
