@@ -42,6 +42,8 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/no-extraneous-class": "off",
       "@typescript-eslint/no-invalid-void-type": "off",
+      // A function that is called through the table must take every parameter of its type.
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
     },
   },
   layerRules,

@@ -1,7 +1,6 @@
 /** Equal bins along all three axes, and the sweep that prices the planes between them (Wald 2007). */
 import { Box } from "../geometry/box";
 import { Vec } from "../geometry/vec";
-import { settings } from "../settings";
 import { splitCost } from "../system/host";
 import { Reference, ReferenceList } from "./reference";
 
