@@ -6,8 +6,8 @@ import type { TraceStats } from "../trace/result.js";
 import type { TreeStats } from "../tree/stats.js";
 import { type Cells, type SweepRow, timeColumns } from "./columns.js";
 import { keepAliveWith } from "./live.js";
-import { counterColumns, setsTheTask } from "./roles.js";
-import { axesOf, describeRow, type Rows, rowsOf, type Where } from "./rows.js";
+import { counterColumns } from "./roles.js";
+import { axesOf, describeRow, type Rows, rowsOf, taskAxesOf, type Where } from "./rows.js";
 
 type ResultColumn =
   | keyof TreeStats
@@ -29,7 +29,7 @@ export function withBaseline(results: Rows, baseline: Where): ComparedRow[] {
   const rows = rowsOf(results);
   const baselines = rowsOf(rows, baseline);
   // Where the baselines differ in more than their task, as one for each builder do, a row takes its like.
-  const tasks = axesOf(rows).filter((name) => setsTheTask(name) && !Object.hasOwn(baseline, name));
+  const tasks = taskAxesOf(rows).filter((name) => !Object.hasOwn(baseline, name));
   const shared = [...new Set([...tasks, ...axesOf(baselines)])];
   const keyOf = (row: SweepRow): string => JSON.stringify(shared.map((name) => row[name as keyof SweepRow]));
   const byKey = group(baselines, keyOf);

@@ -52,7 +52,7 @@ async function sceneOf({ source, sceneHash, rayHash }: SweepRow, subject: Subjec
 /** The run that made a row, or the reason why it cannot be had. */
 export function recover(row: Cells, scene?: Scene): Run | string {
   const live = recall(row);
-  if (live) return live;
+  if (live) return scene ? { ...live, subject: { ...live.subject, source: scene } } : live;
   if (row.callback) return `A table does not record the callback "${row.label}".`;
   if (row.camera === null) return "A table does not record rays of your own.";
   const source = scene ?? (row.source as string | null);

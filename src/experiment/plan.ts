@@ -59,24 +59,41 @@ function expand(specs: SweepSpec[]): Run[] {
   const parsed = specs.map(parseSpec);
   const nameOf = namer(parsed.flatMap(({ scene }) => scene.filter((source) => typeof source === "string")));
   const runs = new Map<string, Run>();
+  const callbacks = new Map<string, unknown>();
   for (const spec of parsed) {
     const [subjects, trees, views] = [subjectsOf(spec, nameOf), treesOf(spec), viewsOf(spec, nameOf)];
     refusePastLimit(runs.size + subjects.length * trees.length * views.length);
     refuseIfNoneBuilds(trees);
-    const { repeats } = spec;
-    const metrics = [...new Set(spec.metrics)].sort();
+
     for (const subject of subjects) {
       for (const tree of trees) {
+        claimLabel(callbacks, subject.key + tree.key, tree.value);
         for (const view of views) {
           const id = shortHash(subject.key, tree.key, view.key);
           const parts = { subject: subject.value, tree: tree.value, view: view.value };
-          if (!runs.has(id)) runs.set(id, { id, order: runs.size, ...parts, metrics, repeats });
+          const run = runs.get(id) ?? { id, order: runs.size, ...parts, metrics: [], repeats: 0 };
+          // A run that several specs ask for measures all that any of them wants.
+          run.metrics = [...new Set([...run.metrics, ...spec.metrics])].sort();
+          run.repeats = Math.max(run.repeats, spec.repeats);
+          runs.set(id, run);
         }
       }
     }
   }
   if (runs.size === 0) throw new RaycostError("A sweep needs at least one spec.");
   return [...runs.values()];
+}
+
+/** A callback is known only by its label, so two with one label would be taken for the same tree. */
+function claimLabel(callbacks: Map<string, unknown>, treeKey: string, { options }: Run["tree"]): void {
+  const callback = options.cost ?? options.split;
+  if (!callback) return;
+  if ((callbacks.get(treeKey) ?? callback) !== callback) {
+    throw new RaycostError(
+      `Two callbacks in this sweep have the label "${options.label}". Give each a "label" of its own.`,
+    );
+  }
+  callbacks.set(treeKey, callback);
 }
 
 /** Options that cannot go together make an error row. If that is true of every tree, the spec is wrong. */

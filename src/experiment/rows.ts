@@ -6,7 +6,7 @@ import { unknownName } from "../runtime/options.js";
 import { type Cells, type SweepRow, timeColumns } from "./columns.js";
 import { keepAliveWith } from "./live.js";
 import { cellsOf } from "./results.js";
-import { counterColumns, settingCell, settingColumns } from "./roles.js";
+import { counterColumns, setsTheTask, settingCell, settingColumns } from "./roles.js";
 
 /** Rows of a sweep: its table, or rows taken from it. */
 export type Rows<Row extends SweepRow = SweepRow> = Table | readonly Row[];
@@ -63,16 +63,21 @@ export function bestRow<Row extends SweepRow>(
  * The fewest leading settings that tell these rows apart. A setting that only follows from earlier ones, as
  * a default cost follows from the builder, is left out.
  */
-export function axesOf(rows: readonly (SweepRow | Cells)[]): string[] {
+export function axesOf(rows: readonly (SweepRow | Cells)[], among: string[] = settingColumns()): string[] {
   const axes: string[] = [];
   let distinct = 1;
-  for (const name of settingColumns()) {
+  for (const name of among) {
     const keys = rows.map((row) => JSON.stringify([...axes, name].map((axis) => (row as Cells)[axis])));
     const { size } = new Set(keys);
     if (size > distinct) axes.push(name);
     distinct = size;
   }
   return axes;
+}
+
+/** The settings that tell these rows' scenes and rays apart, even those that change together with the builder. */
+export function taskAxesOf(rows: readonly SweepRow[]): string[] {
+  return axesOf(rows, settingColumns().filter(setsTheTask));
 }
 
 /** A short name for a row, such as "builder sbvh, alpha 0.001". Settings that do not apply are left out. */

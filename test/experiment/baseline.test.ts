@@ -58,3 +58,12 @@ test("compared rows can be compared again, traced again and drawn with a unit", 
   expect((await frameOf(twice[3])).stats().tests).toBe(twice[3].tests);
   expect([labelOf("traceMsRatio"), labelOf("myRatio")]).toEqual(["Trace time (× baseline)", "myRatio"]);
 });
+
+test("a baseline with other rays is refused, even if the rays change together with the builder", async () => {
+  const spec = { scene: "cornell-box", triangles: 1000, repeats: 0 };
+  const table = await sweep([
+    { ...spec, builder: "median", size: 8 },
+    { ...spec, builder: "binned", size: 12 },
+  ]);
+  expect(() => withBaseline(table, { builder: "median" })).toThrow("No row with width 12 matches");
+});

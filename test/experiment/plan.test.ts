@@ -138,3 +138,19 @@ test("shards hold every run once, and keep the views of a tree together", () => 
   for (const shard of ["0/3", "4/3", "1", "a/b"])
     expect(() => planSweep(spec, shard)).toThrow(/I from 1 to N/);
 });
+
+test("two specs cannot give one label to different callbacks", () => {
+  const [first, second] = [1, 2].map((price) => ({ scene, cost: () => price }));
+  expect(() => planSweep([first, second])).toThrow(/Two callbacks .* "cost"/);
+  expect(() => planSweep([first, { ...second, size: 8 }])).toThrow(/Two callbacks/);
+  expect(settings([first, { ...second, label: "dear" }], "label")).toEqual([["cost"], ["dear"]]);
+  expect(planSweep([first, { ...first, size: 8 }, { ...second, scene: "herd" }]).runs).toHaveLength(3);
+});
+
+test("a run that two specs share measures what either asks for", () => {
+  const { runs } = planSweep([
+    { scene, metrics: "lcv", repeats: 0 },
+    { scene, metrics: "epo", repeats: 2 },
+  ]);
+  expect(runs).toMatchObject([{ metrics: ["epo", "lcv"], repeats: 2 }]);
+});

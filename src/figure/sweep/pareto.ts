@@ -3,7 +3,7 @@ import type { ScaleOptions } from "@observablehq/plot";
 import { groups } from "d3-array";
 import { z } from "zod";
 import { setsTheTask } from "../../experiment/roles.js";
-import type { Rows } from "../../experiment/rows.js";
+import { type Rows, taskAxesOf } from "../../experiment/rows.js";
 import { parseOptions, unknownName } from "../../runtime/options.js";
 import { colorLegend, theme } from "../drawing.js";
 import { Figure } from "../figure.js";
@@ -122,9 +122,9 @@ export function paretoPlot(results: Rows, options: ParetoPlotOptions = {}): Figu
     { settings: by ?? [], measured: [x, y] },
     "paretoPlot",
   );
-  const axes = otherAxes(runs, []);
-  const taskAxes = axes.filter((name) => setsTheTask(name) && name !== x && name !== y);
-  const choices = axes.filter((name) => !setsTheTask(name));
+
+  const taskAxes = taskAxesOf(runs).filter((name) => name !== x && name !== y);
+  const choices = otherAxes(runs, []).filter((name) => !setsTheTask(name));
   const series = groupBy(runs, by ?? choices.slice(0, 1));
   if (taskAxes.length === 0) return finishPlot(drawFront(runs, settings, choices, series), settings, leftOut);
 
