@@ -1,6 +1,8 @@
 /** Makes flags from the library's option schemas, so that a new option needs no work here. */
-import { type Command, Option } from "commander";
+import { extname } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
+import { rayKinds } from "../trace/ray-sets.js";
 import { builders } from "../tree/builders.js";
 
 type Description = z.core.JSONSchema.JSONSchema;
@@ -9,7 +11,7 @@ type Description = z.core.JSONSchema.JSONSchema;
 export type FlagReader = () => Record<string, unknown>;
 
 /** A number, several numbers with commas between them, or else the text. The library checks the result. */
-export function parseValue(text: string): unknown {
+function parseValue(text: string): unknown {
   const numbers = text.split(",").map((part) => (part.trim() === "" ? NaN : Number(part)));
   if (numbers.some(Number.isNaN)) return text;
   return numbers.length === 1 ? numbers[0] : numbers;
@@ -69,4 +71,20 @@ export function builderFlags(): Option[] {
 
 export function numberFlag(flags: string, help: string): Option {
   return new Option(flags, help).argParser(parseValue);
+}
+
+export function threadsFlag(): Option {
+  return numberFlag("--threads <count>", "how many threads to use (default: one for each core)");
+}
+
+export function raysFlag(): Option {
+  return new Option("--rays <kind>", `one of ${rayKinds.join(", ")} (default: primary)`);
+}
+
+/** Reads a path that must have one of these extensions, so that a wrong one is refused before any work. */
+export function pathEndingIn(...extensions: string[]): (path: string) => string {
+  return (path) => {
+    if (extensions.includes(extname(path).toLowerCase())) return path;
+    throw new InvalidArgumentError(`It must end in ${extensions.join(" or ")}.`);
+  };
 }

@@ -1,30 +1,24 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { heatmap, heatmapOptions } from "../figure/heatmap.js";
 import { table } from "../figure/table.js";
 import { parseOptions } from "../runtime/options.js";
-import { addFlags, builderFlags, numberFlag, schemaFlags } from "./flags.js";
+import { addFlags, builderFlags, pathEndingIn, raysFlag, schemaFlags, threadsFlag } from "./flags.js";
 import { addViewFlags } from "./view.js";
-
-function picturePath(path: string): string {
-  if (!/\.(png|svg)$/i.test(path)) throw new InvalidArgumentError("It must end in .png or .svg.");
-  return path;
-}
 
 export function addHeatmapCommand(program: Command): void {
   const command = program
     .command("heatmap")
     .description("draw what each ray of a view costs")
     .argument("<scene>", 'a file, or a name from "raycost scenes"')
-    .requiredOption("-o, --out <file>", "the .png or .svg file to write", picturePath);
+    .requiredOption("-o, --out <file>", "the .png or .svg file to write", pathEndingIn(".png", ".svg"));
   const loadView = addViewFlags(command);
   const treeOptions = addFlags(command, "Tree:", builderFlags());
   const rayOptions = addFlags(command, "Rays:", [
-    new Option("--query <kind>", "closest (the default) or any"),
+    raysFlag(),
+    new Option("--query <kind>", "closest or any (default: any for shadow and ao, else closest)"),
   ]);
   const pictureOptions = addFlags(command, "Picture:", schemaFlags(heatmapOptions));
-  const threads = addFlags(command, "Options:", [
-    numberFlag("--threads <count>", "how many threads to use (default: one for each core)"),
-  ]);
+  const threads = addFlags(command, "Options:", [threadsFlag()]);
 
   command.action(async (nameOrPath: string, { out }: { out: string }) => {
     const { buildTree } = await import("../tree/build.js");

@@ -102,3 +102,8 @@ export const textColumns: ReadonlySet<string> = new Set([
   ...["scene", "rotation", "builder", "label", "camera", "rays", "query"],
   ...recordColumns.filter((name) => name !== "repeats" && name !== "order"),
 ]);
+
+/** By shape, so that asking does not load Arrow, and a table from either of its copies passes. */
+export function isTable(value: unknown): value is Table {
+  return typeof (value as Partial<Table> | null)?.getChild === "function";
+}

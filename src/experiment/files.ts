@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf, RaycostError } from "../runtime/errors.js";
 import { writeWhole } from "../runtime/files.js";
 import { parseOptions } from "../runtime/options.js";
-import { type Cells, type SweepTable, timeColumns } from "./columns.js";
+import { type Cells, isTable, type SweepTable, timeColumns } from "./columns.js";
 import { sameCell } from "./compare.js";
 import { decodeTable, encodeTable, formatOf } from "./encode.js";
 import { shortHash } from "./hash.js";
@@ -19,7 +19,7 @@ export const partialOptions = z.strictObject({ partial: z.boolean().default(fals
  * If an IPC file holds results that the new table lacks, it is kept under another name.
  */
 export async function saveTable(table: Table, path: string): Promise<void> {
-  if (!table?.schema || typeof path !== "string") {
+  if (!isTable(table) || typeof path !== "string") {
     throw new RaycostError("saveTable takes an Arrow table, then a path. Is an await missing?");
   }
   const format = formatOf(path);

@@ -14,7 +14,7 @@ import { builderOptionNames, callbackOptions, sceneParameterColumns } from "./ro
 import type { Subject, TreeChoice, View } from "./run.js";
 import type { ParsedSpec } from "./spec.js";
 
-export const MAX_RUNS = 100_000;
+const MAX_RUNS = 100_000;
 
 const DEFAULT_SIDE = rayOptions.width.parse(undefined);
 const DEFAULT_RAY_SEED = rayOptions.seed.parse(undefined);

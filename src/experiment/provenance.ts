@@ -2,7 +2,9 @@ import { availableParallelism, cpus, totalmem } from "node:os";
 import type { Table } from "apache-arrow";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
+import { wrongInput } from "../runtime/messages.js";
 import { version } from "../runtime/package.js";
+import { isTable } from "./columns.js";
 import { shortHash } from "./hash.js";
 
 /** The version of the stored tables and journals that this code writes, and the newest that it reads. */
@@ -65,6 +67,7 @@ const provenanceSchema: z.ZodType<Provenance> = z.object({
 
 /** The spec, seeds, scene hashes, versions and machines behind a sweep's table. */
 export function provenanceOf(table: Table): Provenance {
+  if (!isTable(table)) throw wrongInput("provenanceOf", "a sweep's table", table);
   const text = table.schema.metadata.get(PROVENANCE_KEY);
   if (text === undefined)
     throw new RaycostError("This table has no provenance: it did not come from a sweep.");

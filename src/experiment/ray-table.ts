@@ -1,4 +1,5 @@
 import type { Table, Vector } from "apache-arrow";
+import { requireTrace } from "../explain/replay.js";
 import { counterNames } from "../trace/counters.js";
 import type { Frame } from "../trace/render.js";
 import type { Trace } from "../trace/result.js";
@@ -11,6 +12,7 @@ const rayFields = [
 
 /** A frame or a trace as an Arrow table: for each ray, its pixel, what it hit, its counters and the ray itself. */
 export async function rayTable(traced: Frame | Trace): Promise<Table> {
+  requireTrace(traced, "rayTable");
   const arrow = await import("apache-arrow");
   const { t, triangle, tree } = traced;
   const rays = traced.rays();

@@ -2,6 +2,7 @@ import type { Table } from "apache-arrow";
 import { z } from "zod";
 import { interruptible } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
+import { workOptions } from "../runtime/pool.js";
 import type { Scene } from "../scene/scene.js";
 import type { Cell, Cells } from "./columns.js";
 import { type Comparison, compareRows, unrepeatable } from "./compare.js";
@@ -20,7 +21,7 @@ export interface ReproduceOptions {
 
 const reproduceOptions = z.strictObject({
   scenes: z.array(sceneSchema).default([]),
-  signal: z.instanceof(AbortSignal).optional(),
+  signal: workOptions.signal,
 });
 
 /** Runs every row of a table, or of a saved one, again, and compares the results. */

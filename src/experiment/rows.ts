@@ -2,8 +2,9 @@ import { inspect } from "node:util";
 import type { Table } from "apache-arrow";
 import { least } from "d3-array";
 import { RaycostError } from "../runtime/errors.js";
+import { wrongInput } from "../runtime/messages.js";
 import { unknownName } from "../runtime/options.js";
-import { type Cells, type SweepRow, timeColumns } from "./columns.js";
+import { type Cells, isTable, type SweepRow, timeColumns } from "./columns.js";
 import { keepAliveWith } from "./live.js";
 import { cellsOf } from "./results.js";
 import { counterColumns, setsTheTask, settingCell, settingColumns } from "./roles.js";
@@ -27,7 +28,9 @@ export type NumberColumn = {
 
 /** The rows that match, as plain objects. A result that is missing is NaN, since null would count as 0. */
 export function rowsOf<Row extends SweepRow>(results: Rows<Row>, where: Where = {}): Row[] {
-  const rows = "schema" in results ? (plainRows(results) as Row[]) : results;
+  if (!isTable(results) && !Array.isArray(results))
+    throw wrongInput("rowsOf", "a sweep's table, or rows from one", results);
+  const rows: readonly Row[] = isTable(results) ? (plainRows(results) as Row[]) : results;
   if (typeof where === "function") return rows.filter(where);
 
   const wanted = Object.entries(where).map(([name, values]) => {

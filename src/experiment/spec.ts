@@ -5,7 +5,7 @@ import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
 import { workOptions } from "../runtime/pool.js";
 import { type CameraInput, completeCamera } from "../scene/camera.js";
-import type { Scene } from "../scene/scene.js";
+import { isScene, type Scene } from "../scene/scene.js";
 import { traceOptions } from "../trace/batches.js";
 import { type RayKind, type RaySet, rayKinds, rayOptions } from "../trace/ray-sets.js";
 import { isRaySet } from "../trace/trace.js";
@@ -78,7 +78,6 @@ function axis<Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value>[
   return z.preprocess((given) => (Array.isArray(given) ? given : [given]), list);
 }
 
-const isScene = (value: unknown): boolean => typeof (value as Scene | null)?.writeTriangles === "function";
 export const sceneSchema: z.ZodType<Scene> = z.custom<Scene>(isScene, "Expected a scene");
 const rayNames = z.enum(rayKinds);
 
@@ -147,7 +146,7 @@ export function describeSpec(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(describeSpec);
   if (typeof value === "function") return { callback: value.name };
   if (isFloat32Array(value)) return { floats: value.length };
-  if (isScene(value)) return { name: (value as Scene).name, hash: (value as Scene).hash() };
+  if (isScene(value)) return { name: value.name, hash: value.hash() };
   if (typeof value !== "object" || value === null) return value;
   if (isRaySet(value) && "kind" in value) return { raySet: value.kind };
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, describeSpec(each)]));

@@ -2,6 +2,7 @@ import { group } from "d3-array";
 import { z } from "zod";
 import { interruptible } from "../runtime/interrupt.js";
 import { parseOptions } from "../runtime/options.js";
+import { workOptions } from "../runtime/pool.js";
 import type { Cells, SweepTable } from "./columns.js";
 import { listed, rowNamer } from "./compare.js";
 import { execute } from "./execute.js";
@@ -23,7 +24,7 @@ export interface SweepOptions {
 const sweepOptions = z.strictObject({
   out: z.string().min(1).optional(),
   shard: z.string().optional(),
-  signal: z.instanceof(AbortSignal).optional(),
+  signal: workOptions.signal,
 });
 
 /**

@@ -12,20 +12,22 @@ export function fontFile(weight: "normal" | "bold"): string {
 }
 
 /** The part of the interface that `canvas` and `@napi-rs/canvas` have in common. */
-export interface CanvasLibrary {
+interface CanvasLibrary {
   createCanvas(width: number, height: number): HTMLCanvasElement;
 }
 
 /** `canvas` is optional, because it needs a download or cairo's headers. `@napi-rs/canvas` always installs. */
-export function loadCanvas(load: (name: string) => unknown = requireModule): CanvasLibrary {
+function loadCanvas(): CanvasLibrary {
   const weights = ["normal", "bold"] as const;
   try {
-    const cairo = load("canvas") as CanvasLibrary & { registerFont(file: string, face: object): void };
+    const cairo = requireModule("canvas") as CanvasLibrary & {
+      registerFont(file: string, face: object): void;
+    };
     for (const weight of weights)
       cairo.registerFont(fontFile(weight), { family: canvasFamilies[weight], weight });
     return cairo;
   } catch {
-    const skia = load("@napi-rs/canvas") as CanvasLibrary & Pick<typeof Skia, "GlobalFonts">;
+    const skia = requireModule("@napi-rs/canvas") as CanvasLibrary & Pick<typeof Skia, "GlobalFonts">;
     for (const weight of weights) skia.GlobalFonts.registerFromPath(fontFile(weight), canvasFamilies[weight]);
     return skia;
   }

@@ -1,7 +1,7 @@
 /** How numbers and users' words are written in figures and tables. */
 import { format } from "d3-format";
 
-const grouped = format(",.12~r");
+const plain = format(",.12~r");
 const compact = format(".6~s");
 
 /** Text on one line, without the control characters that XML forbids and terminals obey. */
@@ -15,7 +15,7 @@ export function formatNumber(value: number, digits = 3): string {
   const size = Math.abs(value);
   if (size >= 1e15 || (size > 0 && size < 1e-3)) return format(`.${digits - 1}~e`)(value);
   const isWhole = Number.isInteger(value) || size >= 10 ** digits;
-  return isWhole ? format(",.0f")(value) : grouped(Number(value.toPrecision(digits)));
+  return isWhole ? format(",.0f")(value) : plain(Number(value.toPrecision(digits)));
 }
 
 export function formatSigned(value: number): string {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
+import { wrongInput } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import type { Counter } from "../trace/counters.js";
 import type { Frame } from "../trace/render.js";
@@ -8,7 +9,7 @@ import { Figure } from "./figure.js";
 import { formatValue } from "./format.js";
 import { heatmap, heatmapOptions, isFrame } from "./heatmap.js";
 import { type LayoutOptions, layOut, type Panel } from "./layout.js";
-import { isKeyed, wrongInput } from "./records.js";
+import { isKeyed } from "./records.js";
 
 /** A frame stands for its heatmap, and null leaves a gap. */
 export type GridPanel = Frame | Figure | null;

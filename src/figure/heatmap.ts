@@ -1,6 +1,7 @@
 /** Pictures of what each ray cost. */
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
+import { wrongInput } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { type Counter, counterNames } from "../trace/counters.js";
 import type { Frame } from "../trace/render.js";
@@ -11,7 +12,6 @@ import { formatNumber, formatSigned } from "./format.js";
 import { perRayLabelOf } from "./labels.js";
 import { pictureFigure } from "./layout.js";
 import type { Picture } from "./picture.js";
-import { wrongInput } from "./records.js";
 
 export interface PanelOptions {
   title?: string;

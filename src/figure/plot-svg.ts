@@ -5,7 +5,7 @@ import { oneLine } from "./format.js";
 import { parseSvg } from "./resvg.js";
 import { documentAttributes, element } from "./to-svg.js";
 
-export const PLOT_FONT_SIZE = 12;
+const PLOT_FONT_SIZE = 12;
 
 /** Takes an `<svg>` with all that it draws. A page lets a long label stick out; a file would cut it off. */
 export function svgDrawing(svg: Element): Drawing {

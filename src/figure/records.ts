@@ -1,29 +1,12 @@
 /** Tables come as Arrow tables or as lists of plain objects. Figures read both as the latter. */
-import { types } from "node:util";
-import { RaycostError } from "../runtime/errors.js";
+import { isTable } from "../experiment/columns.js";
+import { wrongInput } from "../runtime/messages.js";
 import { unknownName } from "../runtime/options.js";
 
 export type Row = Readonly<Record<string, unknown>>;
 
 /** An Arrow table, or a list of plain objects. */
 export type Rows = Iterable<object>;
-
-interface ArrowLike {
-  readonly numRows: number;
-  readonly schema: { readonly fields: readonly { readonly name: string }[] };
-  getChild(name: string): { get(row: number): unknown };
-}
-
-/** By shape, so that figures need not load Arrow, and take a table from either of its copies. */
-function isArrow(value: unknown): value is ArrowLike {
-  return typeof (value as Partial<ArrowLike> | null)?.getChild === "function";
-}
-
-/** The error for a value of the wrong kind. A forgotten `await` is the usual cause. */
-export function wrongInput(owner: string, wanted: string, value: unknown): RaycostError {
-  const hint = types.isPromise(value) ? " It was given a promise: is an await missing?" : "";
-  return new RaycostError(`${owner} takes ${wanted}.${hint}`);
-}
 
 /** Whether a value is one object of named things, and not a list, a table or a promise. */
 export function isKeyed(value: unknown): value is Row {
@@ -38,7 +21,7 @@ export interface Records {
 }
 
 export function readRecords(rows: unknown, owner: string): Records {
-  if (isArrow(rows)) {
+  if (isTable(rows)) {
     const children = new Map(rows.schema.fields.map(({ name }) => [name, rows.getChild(name)]));
     return {
       columns: [...children.keys()],

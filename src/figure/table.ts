@@ -4,6 +4,7 @@ import { range } from "d3-array";
 import { format } from "d3-format";
 import { z } from "zod";
 import { raySettingColumns } from "../experiment/columns.js";
+import { grouped } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { type BuilderName, builders } from "../tree/builders.js";
 import { formatNumber, formatValue, oneLine } from "./format.js";
@@ -32,7 +33,7 @@ const tableOptions = z.strictObject({
 
 function formatCell(value: unknown, digits: number): string {
   if (isMissing(value)) return "–";
-  if (typeof value === "bigint") return value.toLocaleString("en-US");
+  if (typeof value === "bigint") return grouped(value);
   if (typeof value === "number") return isShort(value) ? formatValue(value) : formatNumber(value, digits);
   if (value instanceof Date) return value.toJSON() ?? "–";
   return oneLine(

@@ -1,5 +1,6 @@
 import { RaycostError } from "../runtime/errors.js";
 import { type Geometry, MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
+import { grouped } from "../runtime/messages.js";
 import { once } from "../runtime/once.js";
 import type { HeightfieldShape, PlainShape } from "./shape.js";
 import { vertexAt } from "./vector.js";
@@ -36,7 +37,7 @@ export function countShape(shape: PlainShape, name: string): number {
   let fitting = levels;
   while (fitting > 0 && countAt(fitting) > MAX_FLAT_TRIANGLES) fitting--;
   if (fitting < levels) {
-    const [count, limit] = [countAt(levels), MAX_FLAT_TRIANGLES].map((each) => each.toLocaleString("en-US"));
+    const [count, limit] = [countAt(levels), MAX_FLAT_TRIANGLES].map(grouped);
     demand(
       false,
       `would have ${count} triangles, and the limit for one surface is ${limit}. Use ${fitting} levels or fewer`,

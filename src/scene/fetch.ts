@@ -9,6 +9,7 @@ import { messageOf, RaycostError } from "../runtime/errors.js";
 import { interruptible, stopIfInterrupted } from "../runtime/interrupt.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import { requireModule, version } from "../runtime/package.js";
+import { workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
 import { cacheFolder, catalogue, type Downloadable, sceneInfo } from "./catalogue.js";
 import { withInput } from "./formats/input.js";
@@ -24,7 +25,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 
 const fetchOptions = z.strictObject({
   log: z.custom<(line: string) => void>((log) => typeof log === "function", "Expected a function").optional(),
-  signal: z.instanceof(AbortSignal).optional(),
+  signal: workOptions.signal,
 });
 
 /** Downloads a published scene into the cache, unless it is already here, and returns its file. */

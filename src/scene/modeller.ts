@@ -128,7 +128,7 @@ export function panel(name: string, corner: Vector, first: Vector, second: Vecto
 }
 
 /** Two unit vectors at right angles to `direction` and to each other. The first is level. */
-export function perpendiculars(direction: Vector): [Vector, Vector] {
+function perpendiculars(direction: Vector): [Vector, Vector] {
   const isUpright = direction[0] === 0 && direction[2] === 0;
   const first = normalize(cross(isUpright ? [0, 0, 1] : [0, 1, 0], direction));
   return [first, normalize(cross(direction, first))];

@@ -1,5 +1,6 @@
 import { RaycostError } from "../runtime/errors.js";
 import { countTriangles, type Geometry, MAX_TRIANGLES, type Placement } from "../runtime/geometry.js";
+import { grouped } from "../runtime/messages.js";
 import { once } from "../runtime/once.js";
 import { compose, isSingular, type Matrix, transformVertices } from "./transform.js";
 
@@ -14,13 +15,12 @@ export interface Part {
 }
 
 /** The most shapes that a scene may have, counting every instance. */
-export const MAX_PLACEMENTS = 4_000_000;
+const MAX_PLACEMENTS = 4_000_000;
 
 export function checkSceneSize(triangles: number, placements: number): void {
   const check = (count: number, limit: number, what: string): void => {
     if (count <= limit) return;
-    const [has, most] = [count, limit].map((each) => each.toLocaleString("en-US"));
-    throw new RaycostError(`The scene would have ${has} ${what}. The limit is ${most}.`);
+    throw new RaycostError(`The scene would have ${grouped(count)} ${what}. The limit is ${grouped(limit)}.`);
   };
   check(triangles, MAX_TRIANGLES, "triangles after refinement and instancing");
   check(placements, MAX_PLACEMENTS, "shapes and instances");

@@ -1,5 +1,6 @@
 import { RaycostError } from "../runtime/errors.js";
 import { MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
+import { grouped } from "../runtime/messages.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import { type Bounds, boundsOf, isFiniteBounds } from "./bounds.js";
 import { type Camera, type CameraInput, completeCamera, transformCamera } from "./camera.js";
@@ -30,6 +31,11 @@ interface SceneContents {
   readonly views: Readonly<Record<string, Camera>>;
   /** The automatic camera of the scene that this one is made from, so that both give the same picture. */
   readonly automaticCamera?: Camera;
+}
+
+/** By shape, since `import` and `require` each have a class of their own. */
+export function isScene(value: unknown): value is Scene {
+  return Array.isArray((value as Partial<Scene> | null)?.placements);
 }
 
 /** Named geometry and cameras. A scene never changes: its methods return new scenes that share its memory. */
@@ -81,9 +87,7 @@ export class Scene {
   /** A fresh copy of every triangle, nine floats each, in world space and input order. */
   triangles(): Float32Array {
     if (this.triangleCount > MAX_FLAT_TRIANGLES) {
-      const [count, limit] = [this.triangleCount, MAX_FLAT_TRIANGLES].map((each) =>
-        each.toLocaleString("en-US"),
-      );
+      const [count, limit] = [this.triangleCount, MAX_FLAT_TRIANGLES].map(grouped);
       throw new RaycostError(
         `"${this.name}" has ${count} triangles, and one array holds at most ${limit}. ` +
           "Read them one by one with scene.triangle(index), or build with lazyRefinement.",
@@ -157,9 +161,8 @@ export class Scene {
 
   /** This scene's triangles, then those of the others. Of views with one name, the first is kept. */
   merge(...others: Scene[]): Scene {
-    if (!others.every((other) => Array.isArray(other?.placements))) {
+    if (!others.every(isScene))
       throw new RaycostError("merge takes scenes, as in a.merge(b, c). Is an await missing?");
-    }
     const scenes = [this, ...others];
     const views = new Map<string, Camera>();
     for (const [name, camera] of scenes.flatMap((scene) => Object.entries(scene.views))) {

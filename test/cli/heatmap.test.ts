@@ -29,6 +29,11 @@ test("takes numbers, words and switches, and keeps a title as text", async () =>
   expect(readFileSync(join(folder, "a.svg"), "utf8")).toContain(">2024<");
 });
 
+test("draws the cost of whole paths", async () => {
+  expect(await heatmap("path.svg", "--rays path --width 8 --height 8")).toMatchObject({ status: 0 });
+  expect(readFileSync(join(folder, "path.svg"), "utf8")).toContain("Tests per path");
+});
+
 test("has a flag for every option of every builder, callbacks apart", async () => {
   const { stdout } = await cli(["heatmap", "--help"], folder);
   const flags = [...stdout.matchAll(/^ +--([\w-]+)/gm)].map(([, flag]) => flag.replaceAll("-", ""));

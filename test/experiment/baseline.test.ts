@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { frameOf, rowOf, rowsOf, sweep, withBaseline } from "../../src/experiment/index.js";
+import { frameOf, provenanceOf, rowOf, rowsOf, sweep, withBaseline } from "../../src/experiment/index.js";
 import { labelOf } from "../../src/figure/labels.js";
 
 let results;
@@ -66,4 +66,9 @@ test("a baseline with other rays is refused, even if the rays change together wi
     { ...spec, builder: "binned", size: 12 },
   ]);
   expect(() => withBaseline(table, { builder: "median" })).toThrow("No row with width 12 matches");
+});
+
+test("a table that was not awaited is named as such", () => {
+  expect(() => rowsOf(Promise.resolve(results))).toThrow("is an await missing?");
+  expect(() => provenanceOf(Promise.resolve(results))).toThrow("is an await missing?");
 });

@@ -5,6 +5,7 @@ import { max, sort } from "d3-array";
 import { z } from "zod";
 import type { Rows } from "../../experiment/rows.js";
 import { RaycostError } from "../../runtime/errors.js";
+import { wrongInput } from "../../runtime/messages.js";
 import { parseOptions } from "../../runtime/options.js";
 import type { Counter } from "../../trace/counters.js";
 import type { Trace } from "../../trace/result.js";
@@ -13,7 +14,7 @@ import { formatNumber } from "../format.js";
 import { heatmapOptions, unitOf } from "../heatmap.js";
 import { perRayLabelOf } from "../labels.js";
 import { Plot } from "../plot-library.js";
-import { isKeyed, wrongInput } from "../records.js";
+import { isKeyed } from "../records.js";
 import { mapFrames } from "./frames.js";
 import {
   FIRST_COLOR,

@@ -99,7 +99,7 @@ export function missingName(run: Run, column: string): string {
 }
 
 /** A value for an axis or a legend whose label names the column. */
-export function valueName(run: Run, column: string): string {
+function valueName(run: Run, column: string): string {
   return isMissing(run[column]) ? missingName(run, column) : formatValue(run[column]);
 }
 

@@ -83,7 +83,7 @@ function leafPose(random: Random): Vector[] {
 }
 
 /** A blade of three triangles that rises from `foot` and bends over to `tip`. */
-export function blade(mesh: Modeller, foot: Vector, tip: Vector, width: number): void {
+function blade(mesh: Modeller, foot: Vector, tip: Vector, width: number): void {
   const rise = subtract(tip, foot);
   const across = times(normalize([rise[2], 0, -rise[0]]), width / 2);
   const knee = add(mix(foot, tip, 0.35), [0, 0.3 * length(rise), 0]);

@@ -1,4 +1,5 @@
 import { RaycostError } from "../../../runtime/errors.js";
+import { grouped } from "../../../runtime/messages.js";
 import { countShape } from "../../convert.js";
 import { checkSceneSize } from "../../placement.js";
 import type { PlainShape, Shape } from "../../shape.js";
@@ -21,9 +22,7 @@ export class World {
   add(shape: PlainShape, name: string, transform: Matrix): void {
     this.storedTriangles += countShape(shape.kind === "subdivision" ? { ...shape, levels: 0 } : shape, name);
     if (this.storedTriangles > MAX_FILE_ELEMENTS) {
-      throw new RaycostError(
-        `the scene passes the limit of ${MAX_FILE_ELEMENTS.toLocaleString("en-US")} triangles`,
-      );
+      throw new RaycostError(`the scene passes the limit of ${grouped(MAX_FILE_ELEMENTS)} triangles`);
     }
     this.push({ ...shape, name, transform: transform === identity ? undefined : transform });
   }
