@@ -1,8 +1,8 @@
 import { isFloat32Array } from "node:util/types";
 import { sum } from "d3-array";
+import { once } from "../runtime/once.js";
 import { type Camera, transformCamera } from "../scene/camera.js";
 import { loadScene } from "../scene/load.js";
-import { once } from "../runtime/once.js";
 import type { Scene } from "../scene/scene.js";
 import { toMatrix } from "../scene/transform.js";
 import { makeRays, type RayOptions, type RaySet } from "../trace/ray-sets.js";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import type { Geometry } from "../runtime/geometry.js";
+import { once } from "../runtime/once.js";
 import { parseOptions } from "../runtime/options.js";
 import { type CameraInput, completeCamera } from "./camera.js";
 import { countShape, GeometryConverter } from "./convert.js";
-import { once } from "../runtime/once.js";
 import { baker, checkSceneSize, type Part } from "./placement.js";
 import { Scene } from "./scene.js";
 import { checkShape, type InstanceShape, type PlainShape, type Shape } from "./shape.js";

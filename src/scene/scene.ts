@@ -1,13 +1,13 @@
 import { RaycostError } from "../runtime/errors.js";
 import { MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
 import { grouped } from "../runtime/messages.js";
+import { once } from "../runtime/once.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import { type Bounds, boundsOf, isFiniteBounds } from "./bounds.js";
 import { type Camera, type CameraInput, completeCamera, transformCamera } from "./camera.js";
 import { flatten, locate, meshTriangle, toMesh, type TriangleSource } from "./flatten.js";
 import { frameScene } from "./framing/frame.js";
 import { hashPlacements } from "./hash.js";
-import { once } from "../runtime/once.js";
 import { type NamedPlacement, type Part, place, transformParts } from "./placement.js";
 import {
   isSingular,

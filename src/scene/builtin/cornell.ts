@@ -5,9 +5,9 @@ import { cosDegrees, sinDegrees } from "../angle.js";
 import type { SceneDescription } from "../create.js";
 import { readPly } from "../formats/ply/read.js";
 import { around, Modeller, panel } from "../modeller.js";
+import type { Random } from "../random.js";
 import type { Shape } from "../shape.js";
 import { add, cross, normalize, subtract, times, type Vector } from "../vector.js";
-import type { Random } from "../random.js";
 
 export const DRAGON_TRIANGLES = 871_414;
 

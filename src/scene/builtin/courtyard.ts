@@ -1,9 +1,9 @@
 import type { SceneDescription } from "../create.js";
 import { around, Modeller } from "../modeller.js";
+import type { Random } from "../random.js";
 import { add, mix, times, type Vector } from "../vector.js";
 import { BAYS, HALF, hacienda, STOREY, wings } from "./hacienda.js";
 import { type Clump, growTree, scatterLeaves, tuft } from "./plants.js";
-import type { Random } from "../random.js";
 
 /** From this size on the building has all its detail, and further triangles are leaves. */
 const FULL_DETAIL = 100_000;

@@ -1,7 +1,7 @@
 import { cosDegrees, sinDegrees } from "../angle.js";
 import { around, Modeller } from "../modeller.js";
-import { add, mix, times, type Vector } from "../vector.js";
 import type { Random } from "../random.js";
+import { add, mix, times, type Vector } from "../vector.js";
 
 const SIDES = 8;
 

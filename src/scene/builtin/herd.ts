@@ -1,8 +1,8 @@
 import type { SceneDescription } from "../create.js";
 import { panel } from "../modeller.js";
+import type { Random } from "../random.js";
 import type { Shape } from "../shape.js";
 import { elephant } from "./elephant.js";
-import type { Random } from "../random.js";
 
 const STANCES = [
   { x: 2.6, z: 3.4, heading: -15, scale: 1 },

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { MAX_FLAT_TRIANGLES } from "../../runtime/geometry.js";
 import { parseOptions } from "../../runtime/options.js";
 import { assembleScene, type SceneDescription } from "../create.js";
+import { Random } from "../random.js";
 import type { Scene } from "../scene.js";
 import { cornellBox, cornellDragon, DRAGON_TRIANGLES } from "./cornell.js";
 import { courtyard } from "./courtyard.js";
 import { herd } from "./herd.js";
 import { meadow } from "./meadow.js";
-import { Random } from "../random.js";
 import { voxelCity } from "./voxel-city.js";
 
 export interface BuiltinScene {

@@ -1,10 +1,10 @@
 import type { SceneDescription } from "../create.js";
 import { Modeller, panel } from "../modeller.js";
+import type { Random } from "../random.js";
 import type { Shape } from "../shape.js";
 import { flower, growTree, scatterLeaves, tuft } from "./plants.js";
-import type { Random } from "../random.js";
-import { ease, makeHills } from "./terrain.js";
 import { add, times, type Vector } from "../vector.js";
+import { ease, makeHills } from "./terrain.js";
 
 interface Species {
   readonly name: string;

@@ -1,6 +1,6 @@
 import { around, type Modeller } from "../modeller.js";
-import { add, cross, length, mix, normalize, subtract, times, type Vector } from "../vector.js";
 import type { Random } from "../random.js";
+import { add, cross, length, mix, normalize, subtract, times, type Vector } from "../vector.js";
 
 /** A ball that leaves grow in. */
 export interface Clump {

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import type { SceneDescription } from "../create.js";
-import { add, type Vector } from "../vector.js";
 import { Random } from "../random.js";
+import { add, type Vector } from "../vector.js";
 import { ease, makeHills } from "./terrain.js";
 import { Voxels } from "./voxels.js";
 

@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { RaycostError } from "../../../runtime/errors.js";
-import type { Camera } from "../../camera.js";
 import { once } from "../../../runtime/once.js";
+import type { Camera } from "../../camera.js";
 import type { Shape } from "../../shape.js";
 import { identity, invert } from "../../transform.js";
 import { fileError } from "../input.js";
