@@ -36,11 +36,16 @@ function plainKd(boxes: Box[], options: TreeOptions): string[] {
       if (at <= cell[axis] || at >= cell[axis + 3]) return [];
       const below = edges.slice(0, index).filter(({ isEnd }) => !isEnd);
       const above = edges.slice(index + 1).filter(({ isEnd }) => isEnd);
-      const sum =
-        areaOf(withFace(cell, axis + 3, at)) * below.length + areaOf(withFace(cell, axis, at)) * above.length;
+      // pbrt rounds each step to a float, and that decides ties.
+      const float = Math.fround;
+      const share = (part: Box) => float(areaOf(part) * float(1 / areaOf(cell)));
+      const tests = float(
+        float(share(withFace(cell, axis + 3, at)) * below.length) +
+          float(share(withFace(cell, axis, at)) * above.length),
+      );
       const discount = below.length && above.length ? 1 : 1 - emptyBonus;
       return [
-        { axis, at, below, above, cost: traversalCost + (intersectionCost * discount * sum) / areaOf(cell) },
+        { axis, at, below, above, cost: float(traversalCost + float(intersectionCost * discount * tests)) },
       ];
     });
     return candidates.sort((a, b) => a.cost - b.cost)[0];
@@ -80,7 +85,7 @@ function plainKd(boxes: Box[], options: TreeOptions): string[] {
 }
 
 describe("kd follows pbrt's rules", () => {
-  // With small whole coordinates, floats price every plane exactly, so ties fall as they do in doubles.
+  // With small whole coordinates, every area is exact as a float.
   const scenes = [
     soup(100, 1).map((value) => Math.round(24 * value) + 64),
     soup(40, 2, 0.5).map((value) => Math.round(8 * value) + 64),
