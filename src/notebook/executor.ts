@@ -50,12 +50,14 @@ export function createCellExecutor(): Executor {
   process.on("unhandledRejection", reportUncaught);
 
   async function execute(source: string): Promise<boolean> {
+    let succeeded = true;
     try {
-      const succeeded = await interruptible(() => executor.execute(source), interrupt.signal);
+      await interruptible(async () => (succeeded = await executor.execute(source)), interrupt.signal);
       if (diagnostics.length > 0) throw new CompileError(diagnostics.splice(0).join("\n"));
       return succeeded;
     } catch (error) {
-      report(error);
+      // A cell that an interrupt has made fail has said so already.
+      if (succeeded || !(error instanceof InterruptError)) report(error);
       return false;
     }
   }

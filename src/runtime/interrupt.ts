@@ -2,6 +2,9 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { InterruptError } from "./errors.js";
 
+/** Work on the calling thread lets the event loop run this often. */
+const SLICE_MS = 50;
+
 const enclosing = new AsyncLocalStorage<AbortSignal>();
 
 /** Calls in flight share one listener, since Node warns of more than ten. */
@@ -31,7 +34,12 @@ export async function interruptible<T>(
   if (!outer && !process.listeners("SIGINT").includes(abortAll)) process.on("SIGINT", abortAll);
   try {
     stopIfInterrupted(joined);
-    return await enclosing.run(joined, () => work(joined));
+    const result = await enclosing.run(joined, () => work(joined));
+    // An interrupt that came after the work's last check must still stop the caller, which may be a loop of
+    // short calls. Node reads signals between two turns of the event loop.
+    await setImmediate();
+    await breathe(joined);
+    return result;
   } finally {
     inFlight.delete(controller);
     if (inFlight.size === 0) process.off("SIGINT", abortAll);
@@ -46,4 +54,13 @@ export function stopIfInterrupted(signal: AbortSignal): void {
 export async function breathe(signal: AbortSignal): Promise<void> {
   await setImmediate();
   stopIfInterrupted(signal);
+}
+
+/** Calls `step` until it says that nothing remains, and breathes between slices of time. */
+export async function inSlices(step: () => boolean, signal: AbortSignal): Promise<void> {
+  for (let due = performance.now() + SLICE_MS; step(); ) {
+    if (performance.now() < due) continue;
+    await breathe(signal);
+    due = performance.now() + SLICE_MS;
+  }
 }

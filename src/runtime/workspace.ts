@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { totalmem } from "node:os";
 import { z } from "zod";
 import { InterruptError, RaycostError } from "./errors.js";
-import { breathe, stopIfInterrupted } from "./interrupt.js";
+import { inSlices, stopIfInterrupted } from "./interrupt.js";
 import { type Address, type Jobs, type Kernel, type Listeners, Status, startKernel } from "./kernel.js";
 import { parseOptions } from "./options.js";
 import { packageFile } from "./package.js";
@@ -10,8 +10,6 @@ import { Pool } from "./pool.js";
 
 const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16 - 1;
-/** Work on the calling thread lets the event loop run this often. */
-const SLICE_MS = 50;
 
 type ArrayType<View> = new (buffer: ArrayBufferLike, offset: number, length: number) => View;
 
@@ -111,11 +109,7 @@ export class Workspace {
   async runInSlices(step: () => boolean, signal: AbortSignal): Promise<void> {
     this.kernel.openJob(++this.job, 0);
     try {
-      for (let due = performance.now() + SLICE_MS; step(); ) {
-        if (performance.now() < due) continue;
-        await breathe(signal);
-        due = performance.now() + SLICE_MS;
-      }
+      await inSlices(step, signal);
       this.kernel.closeJob();
     } catch (error) {
       throw this.abandon(error);

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { z } from "zod";
 import { messageOf, RaycostError } from "../runtime/errors.js";
-import { interruptible, stopIfInterrupted } from "../runtime/interrupt.js";
+import { breathe, interruptible } from "../runtime/interrupt.js";
 import { type Listeners, MAX_COORDINATE, MAX_DEPTH } from "../runtime/kernel.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
@@ -37,7 +37,8 @@ export async function makeTree(
   checkScene(scene, options);
   const fill = async (workspace: Workspace, store: Store, signal: AbortSignal): Promise<Tree> => {
     await workspace.pool.hire(threads);
-    stopIfInterrupted(signal);
+    // Making room and flattening a large scene each take a second, so an interrupt gets a turn between them.
+    await breathe(signal);
     const start = performance.now();
     workspace.runHere(() => describe(workspace, scene, options));
     await build(workspace, { threads, signal });

@@ -1,7 +1,7 @@
 /** Builds a BVH from the top down, asking a user's function how to divide each node. */
 import { inspect } from "node:util";
 import { messageOf, RaycostError } from "../runtime/errors.js";
-import { breathe } from "../runtime/interrupt.js";
+import { breathe, inSlices } from "../runtime/interrupt.js";
 import { MAX_DEPTH } from "../runtime/kernel.js";
 import type { Scene } from "../scene/scene.js";
 import { mix, type Vector, vertexAt } from "../scene/vector.js";
@@ -32,7 +32,7 @@ export type SplitFunction = (node: SplitNode) => readonly (readonly Reference[])
 
 /** References are objects, of about 250 bytes each. */
 export const MAX_SPLIT_TRIANGLES = 4_000_000;
-const SLICE_MS = 50;
+const REFERENCES_A_BREATH = 1 << 16;
 
 /** A node's triangles are a run of `items`, which each split rearranges in place. */
 interface Run {
@@ -47,17 +47,17 @@ export async function divideScene(
   signal: AbortSignal,
 ): Promise<FlatNodes> {
   const divider = new Divider(scene, split);
+  await divider.makeReferences(signal);
   const waiting: Run[] = [{ start: 0, end: scene.triangleCount, depth: 0 }];
-  let due = 0;
-  for (let run = waiting.pop(); run; run = waiting.pop()) {
+  await inSlices(() => {
+    const run = waiting.pop();
+    if (!run) return false;
     const middle = divider.addNode(run);
     const { start, end, depth } = run;
     if (middle)
       waiting.push({ start: middle, end, depth: depth + 1 }, { start, end: middle, depth: depth + 1 });
-    if (performance.now() < due) continue;
-    await breathe(signal);
-    due = performance.now() + SLICE_MS;
-  }
+    return true;
+  }, signal);
   return divider.nodes;
 }
 
@@ -65,7 +65,7 @@ class Divider {
   readonly nodes: FlatNodes;
   /** Nodes are bounded from these, so a callback that alters a reference cannot break the tree. */
   private readonly boxes: Float32Array;
-  private readonly references: Reference[];
+  private readonly references: Reference[] = [];
   /** The node that each triangle is waiting to leave, or -1. */
   private readonly owner: Int32Array;
 
@@ -77,11 +77,15 @@ class Divider {
     this.nodes = { ...blankFlatNodes(2 * count + 1, count), count: 0 };
     this.boxes = triangleBoxes(scene);
     this.owner = new Int32Array(count);
-    this.references = Array.from({ length: count }, (_, triangle) => {
+  }
+
+  async makeReferences(signal: AbortSignal): Promise<void> {
+    for (let triangle = 0; triangle < this.owner.length; triangle++) {
+      if (triangle % REFERENCES_A_BREATH === 0) await breathe(signal);
       this.nodes.items[triangle] = triangle;
       const [min, max] = [vertexAt(this.boxes, 2 * triangle), vertexAt(this.boxes, 2 * triangle + 1)];
-      return { triangle, min, max, centre: mix(min, max, 0.5) };
-    });
+      this.references.push({ triangle, min, max, centre: mix(min, max, 0.5) });
+    }
   }
 
   /** Returns where the second child's run starts, or 0 for a leaf. */

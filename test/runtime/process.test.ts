@@ -1,4 +1,8 @@
 import { expect, test } from "vitest";
+import { InterruptError } from "../../src/runtime/errors.js";
+import { type Progress, progressEvents } from "../../src/runtime/progress.js";
+import { sceneFromTriangles } from "../../src/scene/index.js";
+import { buildTree } from "../../src/tree/index.js";
 import { runScript } from "./script.js";
 
 /** The least there can be. About 11 MiB of it are left for a tree. */
@@ -30,6 +34,16 @@ test("Ctrl-C stops a render, a build and all that waits behind them, and the pro
     report((await render(slow, small)).triangle.join() === before);`);
   const stopped = ["InterruptError: Interrupted.", "InterruptError: Interrupted."];
   expect(reports).toEqual([stopped, stopped, true]);
+});
+
+test("an interrupt that comes as a call ends is not lost", async () => {
+  const controller = new AbortController();
+  const abortAtEnd = ({ finished }: Progress) => finished && controller.abort();
+  progressEvents.on("progress", abortAtEnd);
+  const late = buildTree(sceneFromTriangles([]), { signal: controller.signal });
+  await expect(late.finally(() => progressEvents.off("progress", abortAtEnd))).rejects.toThrow(
+    InterruptError,
+  );
 });
 
 test("running out of memory is a clear error, and loses no tree", async () => {
