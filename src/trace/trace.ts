@@ -9,7 +9,13 @@ import type { Trace } from "./result.js";
 
 const schema = z.strictObject(traceOptions);
 
-/** Traces a set from `makeRays`, or rays of eight floats each: origin, tMin, a direction of any length, tMax. */
+/** About this many of a caller's rays are watched for changes. */
+const WATCHED_RAYS = 256;
+
+/**
+ * Traces a set from `makeRays`, or rays of eight floats each: origin, tMin, a direction of any length, tMax.
+ * The rays are not copied, so leave them as they are until the promise settles.
+ */
 export async function trace(
   tree: Tree,
   rays: Float32Array | RaySet,
@@ -36,13 +42,34 @@ export function arraySource(rays: Float32Array): RaySource {
     );
   }
   checkRayCount(rays.length / 8);
+  const unchanged = watch(rays);
   return {
     count: rays.length / 8,
     load(workspace, first, count) {
-      const batch = rays.subarray(8 * first, 8 * (first + count));
+      const batch = unchanged().subarray(8 * first, 8 * (first + count));
       workspace.view(Float32Array, workspace.kernel.raysAddress(), batch.length).set(batch);
       return -1;
     },
-    rays: () => rays,
+    rays: unchanged,
+  };
+}
+
+/** A copy would add up to a quarter to a trace's time. A sample is enough to catch an array that is used again. */
+function watch(rays: Float32Array): () => Float32Array {
+  const { length } = rays;
+  const stride = 8 * Math.ceil(length / 8 / WATCHED_RAYS);
+  const sample = (): number[] => {
+    const floats: number[] = [];
+    for (let ray = 0; ray < length; ray += stride) {
+      for (let at = ray; at < ray + 8; at++) floats.push(rays[at]);
+    }
+    return floats;
+  };
+  const before = sample();
+  return () => {
+    if (sample().every((value, at) => Object.is(value, before[at]))) return rays;
+    throw new RaycostError(
+      "These rays have been changed since trace was called. To use the array again, pass rays.slice().",
+    );
   };
 }

@@ -50,7 +50,13 @@ export function resolveTreeOptions(given: TreeOptions = {}): ResolvedTreeOptions
     ...parseOptions(builders[builder].options, Object.fromEntries(entries), builder),
   };
   checkTogether(options);
-  return options.split ? withoutHeuristic(options) : options;
+  if (options.split) {
+    refuseReplaced(options, replacedBySplit, 'a "split" function, which chooses every split and leaf');
+    const kept = Object.entries(options).filter(([name]) => !replacedBySplit.includes(name));
+    return Object.fromEntries(kept) as ResolvedTreeOptions;
+  }
+  if (options.cost) refuseReplaced(options, replacedByCost, 'a "cost" function, which prices every split');
+  return options;
 }
 
 /** A `split` function decides all that these options would, so they may be given only at their defaults. */
@@ -61,19 +67,14 @@ export const replacedBySplit: readonly string[] = [
   "intersectionCost",
   "maxLeafSize",
 ];
+const replacedByCost: readonly string[] = ["traversalCost", "emptyBonus"];
 
-function withoutHeuristic(options: ResolvedTreeOptions): ResolvedTreeOptions {
+function refuseReplaced(options: ResolvedTreeOptions, replaced: readonly string[], by: string): void {
   const defaults = builders[options.builder].options.parse({});
-  const entries = Object.entries(options);
-  const ignored = entries.find(([name, value]) => replacedBySplit.includes(name) && value !== defaults[name]);
-  if (ignored) {
-    throw new RaycostError(
-      `"${ignored[0]}" does not go with a "split" function, which chooses every split and leaf.`,
-    );
+  for (const [name, value] of Object.entries(options)) {
+    if (replaced.includes(name) && value !== defaults[name])
+      throw new RaycostError(`"${name}" does not go with ${by}.`);
   }
-  return Object.fromEntries(
-    entries.filter(([name]) => !replacedBySplit.includes(name)),
-  ) as ResolvedTreeOptions;
 }
 
 export function isLazy({ lazyDepth, lazyRefinement }: TreeOptions): boolean {

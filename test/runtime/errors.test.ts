@@ -31,6 +31,8 @@ describe("options", () => {
     [{ lazyDepth: Infinity }, /"lazyDepth": Infinity.*"all"/],
     [{ lazyDepth: 0, arity: 4 }, /"lazyDepth" does not go with "arity" 4/],
     [{ lazyDepth: 0, optimize: true }, /"lazyDepth" does not go with "optimize"/],
+    [{ cost: () => 1, traversalCost: 2 }, /"traversalCost" does not go with a "cost" function/],
+    [{ builder: "kd", cost: () => 1, emptyBonus: 0 }, /"emptyBonus" does not go with a "cost" function/],
     [{ threads: 0 }, /"threads": 0/],
     [{ threads: 64 }, /"threads": 64/],
     [{ signal: {} }, /"signal".*AbortSignal/],
@@ -81,6 +83,14 @@ test("a missing await is pointed out", async () => {
 });
 
 describe("rays", () => {
+  test("an array that is filled again is noticed, before the trace or after it", async () => {
+    const [tree, made] = [await buildTree(scene), looseRays(1000)];
+    const [done, waiting] = [await trace(tree, made), trace(tree, made)];
+    for (let at = 0; at < made.length; at += 8) made[at] += 1;
+    await expectRefusal(waiting, /changed since trace was called/);
+    expect(() => done.rays()).toThrow(/changed since trace was called/);
+  });
+
   test.each([
     ["a NaN origin", ray([0, NaN, 0], [1, 0, 0])],
     ["an origin past the limit", ray([0, 0, 2e37], [1, 0, 0])],
