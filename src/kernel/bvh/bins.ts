@@ -4,7 +4,7 @@ import { Vec } from "../geometry/vec";
 import { splitCost } from "../system/host";
 import { Reference, ReferenceList } from "./reference";
 
-export const MAX_BINS = 256;
+const MAX_BINS = 256;
 export const BIN_BYTES: usize = 64;
 const HEADER_BYTES: usize = 128;
 /** The odd extra keeps the three axes out of each other's cache sets. */

@@ -2,7 +2,7 @@ import { Box } from "../geometry/box";
 import { Vec } from "../geometry/vec";
 import { Heap } from "../system/store";
 
-export const DRAFT_BYTES: usize = 64;
+const DRAFT_BYTES: usize = 64;
 
 /** A node of a binary tree that is still being arranged: it has its own box, and knows its parent. */
 @unmanaged

@@ -2,7 +2,7 @@
 import { Box } from "../geometry/box";
 import { Vec } from "../geometry/vec";
 import { Keys } from "../system/keys";
-import { Heap } from "../system/store";
+import { List } from "../system/list";
 import { Leaf } from "./leaf";
 import { sortAlong, splitAtMedian, splitInOrder } from "./median";
 import { ReferenceList } from "./reference";
@@ -14,7 +14,7 @@ export function useFullSweep(): void {
 
 function splitBySweep(list: ReferenceList): bool {
   const count = list.count;
-  const rightCosts = Heap.array(count, 4);
+  const rightCosts = List.allocate<f32>(count);
   let bestCost: f32 = Infinity;
   let bestLeftCount = 0;
   let bestOrder = changetype<Keys>(0);
@@ -26,7 +26,7 @@ function splitBySweep(list: ReferenceList): bool {
     for (let index = count - 1; index > 0; index--) {
       lo = Vec.min(lo, list.at(order.item(index)).lo);
       hi = Vec.max(hi, list.at(order.item(index)).hi);
-      store<f32>(rightCosts + 4 * index, Box.areaOf(lo, hi) * f32(count - index));
+      rightCosts.put(index, Box.areaOf(lo, hi) * f32(count - index));
     }
 
     let improved = false;
@@ -35,7 +35,7 @@ function splitBySweep(list: ReferenceList): bool {
     for (let leftCount = 1; leftCount < count; leftCount++) {
       lo = Vec.min(lo, list.at(order.item(leftCount - 1)).lo);
       hi = Vec.max(hi, list.at(order.item(leftCount - 1)).hi);
-      const cost = Box.areaOf(lo, hi) * f32(leftCount) + load<f32>(rightCosts + 4 * leftCount);
+      const cost = Box.areaOf(lo, hi) * f32(leftCount) + rightCosts.at(leftCount);
       // Of equal splits, the more even one keeps the tree shallow.
       if (
         cost < bestCost ||
@@ -50,7 +50,7 @@ function splitBySweep(list: ReferenceList): bool {
     if (changetype<usize>(loser)) loser.free();
     if (improved) bestOrder = order;
   }
-  Heap.free(rightCosts);
+  rightCosts.free();
 
   if (bestLeftCount === 0) return splitAtMedian(list);
   const splits = !Leaf.beatsSplit(count, list.bounds.area, bestCost);

@@ -149,6 +149,7 @@ function unpack(pass: Pass, child: u32, bounds: Box): Draft {
   const draft = pass.drafts.plus(pass.count++);
   draft.makeLeaf(bounds, child);
   if (!Child.isInterior(child)) return draft;
+  Team.check();
   const node = BinaryNode.of(child);
   node.getBounds(0, draft);
   const left = unpack(pass, node.left, draft);
@@ -160,6 +161,7 @@ function unpack(pass: Pass, child: u32, bounds: Box): Draft {
 
 function pack(draft: Draft): u32 {
   if (draft.isLeaf) return draft.item;
+  Team.check();
   const node = BinaryNode.create(settings.arity > 2);
   node.setBounds(draft.left, draft.right);
   node.left = pack(draft.left);

@@ -2,12 +2,13 @@
  * Parallel locally-ordered clustering (Meister and Bittner 2018). Clusters lie in Morton order, and
  * in each round, any two that are each other's nearest neighbour merge.
  */
-import { Box } from "../geometry/box";
+import { BOX_BYTES, Box } from "../geometry/box";
 import { Vec } from "../geometry/vec";
 import { settings } from "../settings";
 import { Shape } from "../shapes/shape";
 import { Keys } from "../system/keys";
 import { MAX_DEPTH } from "../system/layout";
+import { List } from "../system/list";
 import { Heap } from "../system/store";
 import { Team } from "../system/team";
 import { Draft } from "./draft";
@@ -30,16 +31,9 @@ class Round {
   clusters: Reference;
   count: i32;
   /** For each cluster, the position of its nearest neighbour. */
-  neighbours: usize;
+  neighbours: List<i32>;
   drafts: Draft;
   draftCount: i32;
-
-  @inline neighbour(index: i32): i32 {
-    return load<i32>(this.neighbours + 4 * index);
-  }
-  @inline setNeighbour(index: i32, other: i32): void {
-    store<i32>(this.neighbours + 4 * index, other);
-  }
 }
 
 /**
@@ -73,7 +67,7 @@ function findNeighbours(address: usize, chunk: i32): void {
       ranks.put(distance, min(ranks.at(distance), pair));
     }
     const distance = i32(u32(nearest) >> 2);
-    if (index >= start) round.setNeighbour(index, nearest & 1 ? index + distance : index - distance);
+    if (index >= start) round.neighbours.put(index, nearest & 1 ? index + distance : index - distance);
   }
   best.free();
 }
@@ -93,8 +87,8 @@ function mergePairs(round: Round): void {
   let kept = 0;
   for (let index = 0; index < round.count; index++) {
     const cluster = round.clusters.plus(index);
-    const other = round.neighbour(index);
-    if (round.neighbour(other) !== index || other === index) round.clusters.plus(kept++).copy(cluster);
+    const other = round.neighbours.at(index);
+    if (round.neighbours.at(other) !== index || other === index) round.clusters.plus(kept++).copy(cluster);
     else if (index < other) {
       const node = round.drafts.plus(round.draftCount);
       join(node, round.drafts.plus(cluster.index), round.drafts.plus(round.clusters.plus(other).index));
@@ -146,6 +140,7 @@ function firstRound(shape: Shape): Round {
   round.count = round.draftCount = list.count;
   round.drafts = Draft.allocate(2 * list.count);
   for (let index = 0; index < list.count; index++) {
+    Team.check();
     const draft = round.drafts.plus(index);
     draft.makeLeaf(list.at(keys.item(index)), keys.item(index));
     draft.count = 1;
@@ -153,8 +148,9 @@ function firstRound(shape: Shape): Round {
   }
   keys.free();
   list.free();
-  round.clusters = changetype<Reference>(Heap.array(round.count, 32));
-  round.neighbours = Heap.array(round.count, 4);
+  Team.check();
+  round.clusters = changetype<Reference>(Heap.array(round.count, u32(BOX_BYTES)));
+  round.neighbours = List.allocate<i32>(round.count);
   for (let index = 0; index < round.count; index++) {
     round.clusters.plus(index).assign(round.drafts.plus(index).lo, round.drafts.plus(index).hi, index);
   }
@@ -166,6 +162,7 @@ function buildPloc(shape: Shape): void {
   // Nested boxes merge one pair a round. Once rounds have cost too much, neighbours simply pair off.
   let allowance = 32 * i64(round.count) + 4096;
   for (let depth = 0; round.count > 1; depth++) {
+    Team.check();
     allowance -= round.count;
     if (allowance > 0 && depth < MAX_DEPTH / 2) {
       Team.forEach(
@@ -175,12 +172,12 @@ function buildPloc(shape: Shape): void {
       );
     } else {
       for (let index = 0; index < round.count; index++)
-        round.setNeighbour(index, min(index ^ 1, round.count - 1));
+        round.neighbours.put(index, min(index ^ 1, round.count - 1));
     }
     mergePairs(round);
   }
   Heap.free(changetype<usize>(round.clusters));
-  Heap.free(round.neighbours);
+  round.neighbours.free();
   store<u32>(shape.rootSlot, emit(shape, round.drafts.plus(round.draftCount - 1)));
   Heap.free(changetype<usize>(round.drafts));
   Heap.free(changetype<usize>(round));

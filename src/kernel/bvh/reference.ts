@@ -55,6 +55,7 @@ export class ReferenceList {
 
   /** A list with room for `count` references. */
   static blank(shape: Shape, count: i32, depth: i32): ReferenceList {
+    // The header takes less than four references would.
     const list = ReferenceList.at(Heap.array(count + 4, u32(BOX_BYTES)));
     list.shape = shape;
     list.count = count;

@@ -77,6 +77,7 @@ export class Cell {
 
   /** A cell with room for the events of `count` pieces. */
   static blank(shape: Shape, count: i32, depth: i32): Cell {
+    // At least `bytes(count)`, as a product that is checked for overflow.
     const cell = Cell.at(Heap.array(count + 3, 48));
     cell.shape = shape;
     cell.count = count;

@@ -1,16 +1,17 @@
 /** End-point overlap (Aila, Karras and Laine 2013), over a copy of a tree that the host has laid out. */
-import { Box } from "../geometry/box";
+import { BOX_BYTES, Box } from "../geometry/box";
 import { clippedArea, triangleArea } from "../geometry/clip";
 import { Corners } from "../geometry/triangle";
 import { Vec } from "../geometry/vec";
 import { Thread } from "../system/layout";
+import { List } from "../system/list";
 import { Team } from "../system/team";
 
 /** A node of a depth-first list. Its box's spare lanes hold two integers. */
 @unmanaged
 class Listed extends Box {
   @inline static of(list: usize, index: i32): Listed {
-    return changetype<Listed>(list + 32 * usize(index));
+    return changetype<Listed>(list + BOX_BYTES * usize(index));
   }
   /** The first node after its subtree. */
   @inline get end(): i32 {
@@ -44,9 +45,9 @@ class Job {
   corners: usize;
   triangleCount: i32;
   /** For each triangle, where its list of `holders` starts. */
-  firstHolder: usize;
+  firstHolder: List<i32>;
   /** The leaves that refer to a triangle, in order, and then one past every node. */
-  holders: usize;
+  holders: List<i32>;
   chunkSize: i32;
   sums: usize;
 }
@@ -61,13 +62,14 @@ function addTriangle(job: Job, triangle: i32, sums: Sums): void {
   const lo = bounds.lo;
   const hi = bounds.hi;
 
-  let holder = job.holders + 4 * usize(load<u32>(job.firstHolder + 4 * triangle));
+  const holders = job.holders;
+  let holder = job.firstHolder.at(triangle);
   const end = Listed.of(job.nodes, 0).end;
   for (let index = 0; index < end; ) {
     const node = Listed.of(job.nodes, index);
-    if (load<i32>(holder) < node.end) {
+    if (holders.at(holder) < node.end) {
       // The triangle is in this subtree, so it is no intruder here. It may be one further down.
-      while (load<i32>(holder) === index) holder += 4;
+      while (holders.at(holder) === index) holder++;
       index++;
       continue;
     }
@@ -80,7 +82,7 @@ function addTriangle(job: Job, triangle: i32, sums: Sums): void {
 
 function addChunk(context: usize, chunk: i32): void {
   const job = changetype<Job>(context);
-  const sums = changetype<Sums>(Thread.temporary + 32);
+  const sums = changetype<Sums>(Thread.temporary + BOX_BYTES);
   sums.whole = sums.inInteriors = sums.inLeaves = 0;
   const end = min(job.triangleCount, (chunk + 1) * job.chunkSize);
   for (let triangle = chunk * job.chunkSize; triangle < end; triangle++) {

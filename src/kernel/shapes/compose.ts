@@ -1,5 +1,5 @@
 /** How the host describes a scene. It fills the heap with vertices and indices, and defines shapes over them. */
-import { MATRIX_BYTES, Matrix } from "../geometry/transform";
+import { MATRIX_BYTES } from "../geometry/transform";
 import { settings } from "../settings";
 import { Arena } from "../system/store";
 import { boundCells, cutIntoTiles, tileCount } from "./heightfield";
@@ -32,9 +32,11 @@ export function defineMesh(
   shape.levels = levels;
   shape.count = faceCount << (2 * max(levels, 0));
   shape.bounds.clear();
-  for (let corner = 0; corner < 3 * faceCount; corner++) {
-    const vertex = shape.vertex(indices ? load<u32>(indices + 4 * corner) : corner);
-    shape.bounds.include(vertex, vertex);
+  for (let face = 0; face < faceCount; face++) {
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = shape.faceVertex(face, corner);
+      shape.bounds.include(vertex, vertex);
+    }
   }
 }
 
@@ -75,7 +77,7 @@ export function defineInstance(shape: Shape, firstTriangle: u32, prototype: Shap
   shape.pieces = changetype<usize>(prototype);
   shape.positions = matrices;
   shape.count = 1;
-  changetype<Matrix>(matrices).applyToBox(prototype.bounds, shape.bounds);
+  shape.toWorld.applyToBox(prototype.bounds, shape.bounds);
 }
 
 export function setScene(shape: Shape): void {

@@ -1,6 +1,5 @@
 /** How a ray passes from a leaf into a nested tree. */
 import { BvhWalk } from "../bvh/traverse";
-import { MATRIX_BYTES, Matrix } from "../geometry/transform";
 import { Vec } from "../geometry/vec";
 import { KdWalk } from "../kd/traverse";
 import { Probe, ULP } from "../rays/probe";
@@ -29,7 +28,7 @@ export function enterShape(shape: Shape, ray: Ray, probe: Probe, stack: usize, a
  * have been rounded. So the boxes are padded by that rounding, as the prototype sees it.
  */
 function enterInstance(instance: Shape, ray: Ray, stack: usize, anyHit: bool): void {
-  const toObject = changetype<Matrix>(instance.positions + MATRIX_BYTES);
+  const toObject = instance.toObject;
   const rounding = Vec.x(Vec.largest(instance.bounds.magnitude)) * ULP + f32.MIN_VALUE;
   const probe = changetype<Probe>(Thread.instanceProbe);
   const origin = toObject.apply(ray.intersector.origin, 1);

@@ -1,9 +1,13 @@
 /** Loop subdivision (Loop 1987), with the weights, boundary rules and limit positions that pbrt uses. */
 import { Corners } from "../geometry/triangle";
 import { Vec } from "../geometry/vec";
+import { List } from "../system/list";
 import { Heap } from "../system/store";
 import { Team } from "../system/team";
 import { Shape } from "./shape";
+
+const VERTEX_BYTES: u32 = 64;
+const EDGE_BYTES: u32 = 32;
 
 @unmanaged
 class Vertex {
@@ -15,7 +19,7 @@ class Vertex {
   rimValence: i32;
 
   @inline static at(first: usize, index: u32): Vertex {
-    return changetype<Vertex>(first + 64 * index);
+    return changetype<Vertex>(first + VERTEX_BYTES * index);
   }
 
   @inline place(position: v128): void {
@@ -55,7 +59,7 @@ class Edge {
   faces: i32;
 
   @inline static at(first: usize, index: u32): Edge {
-    return changetype<Edge>(first + 32 * index);
+    return changetype<Edge>(first + EDGE_BYTES * index);
   }
   /** An edge with more than two faces is a crease, and follows the same rule. */
   @inline get onBoundary(): bool {
@@ -68,26 +72,26 @@ class Edge {
 class Level {
   vertices: usize;
   vertexCount: i32;
-  indices: usize;
+  indices: List<u32>;
   faceCount: i32;
   edges: usize;
   edgeCount: i32;
-  edgeIndices: usize;
+  edgeIndices: List<u32>;
 
   static create(vertexCount: i32, faceCount: i32): Level {
     const level = changetype<Level>(Heap.allocate(offsetof<Level>()));
-    level.vertices = Heap.array(vertexCount, 64);
+    level.vertices = Heap.array(vertexCount, VERTEX_BYTES);
     level.vertexCount = vertexCount;
-    level.indices = Heap.array(faceCount, 12);
+    level.indices = List.allocate<u32>(3 * faceCount);
     level.faceCount = faceCount;
     return level;
   }
 
   free(): void {
     Heap.free(this.vertices);
-    Heap.free(this.indices);
+    this.indices.free();
     Heap.free(this.edges);
-    Heap.free(this.edgeIndices);
+    this.edgeIndices.free();
     Heap.free(changetype<usize>(this));
   }
 
@@ -95,25 +99,25 @@ class Level {
     return Vertex.at(this.vertices, index);
   }
   @inline index(face: i32, corner: i32): u32 {
-    return load<u32>(this.indices + 12 * face + 4 * (corner % 3));
+    return this.indices.at(3 * face + (corner % 3));
   }
   /** The vertex that the next level puts on the edge that leaves a corner. */
   @inline midpoint(face: i32, corner: i32): u32 {
-    return this.vertexCount + load<u32>(this.edgeIndices + 12 * face + 4 * corner);
+    return this.vertexCount + this.edgeIndices.at(3 * face + corner);
   }
   @inline setFace(face: i32, a: u32, b: u32, c: u32): void {
-    store<u32>(this.indices + 12 * face, a);
-    store<u32>(this.indices + 12 * face, b, 4);
-    store<u32>(this.indices + 12 * face, c, 8);
+    this.indices.put(3 * face, a);
+    this.indices.put(3 * face + 1, b);
+    this.indices.put(3 * face + 2, c);
   }
 
   /** Finds the edges, which are at most `maxEdges`, and tells each vertex of its neighbours. */
   connect(maxEdges: i32): void {
     const bits = 32 - clz(maxEdges + maxEdges / 2);
-    const table = Heap.array(1 << bits, 4);
-    memory.fill(table, 0xff, usize(4) << bits);
-    this.edges = Heap.array(maxEdges, 32);
-    this.edgeIndices = Heap.array(this.faceCount, 12);
+    const table = List.allocate<i32>(1 << bits);
+    memory.fill(changetype<usize>(table), 0xff, usize(4) << bits);
+    this.edges = Heap.array(maxEdges, EDGE_BYTES);
+    this.edgeIndices = List.allocate<u32>(3 * this.faceCount);
     this.edgeCount = 0;
     for (let face = 0; face < this.faceCount; face++) {
       Team.check();
@@ -122,10 +126,10 @@ class Level {
         const edge = Edge.at(this.edges, index);
         edge.facing = f32x4.add(edge.facing, this.vertex(this.index(face, corner + 2)).position);
         edge.faces++;
-        store<u32>(this.edgeIndices + 12 * face + 4 * corner, index);
+        this.edgeIndices.put(3 * face + corner, index);
       }
     }
-    Heap.free(table);
+    table.free();
     for (let index = 0; index < this.edgeCount; index++) {
       const edge = Edge.at(this.edges, index);
       this.vertex(edge.from).meet(this.vertex(edge.to), edge.onBoundary);
@@ -134,11 +138,11 @@ class Level {
   }
 
   /** Looks an edge up in a hash table of edge indices, and adds it if it is new. */
-  private findEdge(table: usize, bits: i32, a: u32, b: u32): i32 {
+  private findEdge(table: List<i32>, bits: i32, a: u32, b: u32): i32 {
     const from = min(a, b);
     const to = max(a, b);
     let slot = ((from * 0x85eb_ca6b + to) * 0x9e37_79b1) >> (32 - bits);
-    for (let index = load<i32>(table + 4 * slot); index >= 0; index = load<i32>(table + 4 * slot)) {
+    for (let index = table.at(slot); index >= 0; index = table.at(slot)) {
       const known = Edge.at(this.edges, index);
       if (known.from === from && known.to === to) return index;
       slot = (slot + 1) & ((1 << bits) - 1);
@@ -148,7 +152,7 @@ class Level {
     edge.from = from;
     edge.to = to;
     edge.faces = 0;
-    store<i32>(table + 4 * slot, this.edgeCount);
+    table.put(slot, this.edgeCount);
     return this.edgeCount++;
   }
 
@@ -179,7 +183,7 @@ class Level {
 export function subdivide(shape: Shape, corners: usize): void {
   let level = Level.create(shape.vertexCount, shape.faceCount);
   for (let index = 0; index < shape.vertexCount; index++) level.vertex(index).place(shape.vertex(index));
-  memory.copy(level.indices, shape.indices, 12 * shape.faceCount);
+  memory.copy(changetype<usize>(level.indices), shape.indices, 12 * shape.faceCount);
   level.connect(3 * level.faceCount);
   for (let depth = 0; depth < shape.levels; depth++) {
     const next = level.subdivide();

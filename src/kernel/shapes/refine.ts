@@ -21,12 +21,10 @@ export function triangulate(shape: Shape): usize {
   else if (shape.kind === ShapeKind.Subdivision) subdivide(shape, corners);
   else {
     for (let face = 0; face < shape.count; face++) {
-      const indices = shape.indices + 12 * face;
-      const a = shape.vertex(load<u32>(indices));
       Corners.at(corners, face).set(
-        a,
-        shape.vertex(load<u32>(indices, 4)),
-        shape.vertex(load<u32>(indices, 8)),
+        shape.faceVertex(face, 0),
+        shape.faceVertex(face, 1),
+        shape.faceVertex(face, 2),
       );
     }
   }

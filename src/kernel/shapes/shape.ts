@@ -1,4 +1,5 @@
 import { Box } from "../geometry/box";
+import { MATRIX_BYTES, Matrix } from "../geometry/transform";
 import { Corners, Triangle } from "../geometry/triangle";
 import { settings } from "../settings";
 import { Arena } from "../system/store";
@@ -93,6 +94,13 @@ export class Shape {
   @inline get holdsShapes(): bool {
     return this.kind === ShapeKind.Group || this.kind === ShapeKind.Heightfield;
   }
+  /** Of an instance. */
+  @inline get toWorld(): Matrix {
+    return changetype<Matrix>(this.positions);
+  }
+  @inline get toObject(): Matrix {
+    return changetype<Matrix>(this.positions + MATRIX_BYTES);
+  }
   @inline piece(index: u32): Shape {
     return Shape.at(this.pieces, index);
   }
@@ -113,6 +121,12 @@ export class Shape {
     if (this.kind !== ShapeKind.Tile) return this.firstTriangle + piece;
     const row = piece / u32(2 * this.columns);
     return this.firstTriangle + piece + 2 * row * (this.fieldColumns - this.columns);
+  }
+
+  /** The vertex at one corner of a mesh's face. */
+  @inline faceVertex(face: i32, corner: i32): v128 {
+    const position = 3 * face + corner;
+    return this.vertex(this.indices ? load<u32>(this.indices + 4 * position) : position);
   }
 
   /** One vertex. Its fourth lane is zero, and nothing past it is read. */
