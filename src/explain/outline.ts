@@ -1,5 +1,5 @@
 /** A tree's nodes, with what it takes to move among them and to read their triangles. */
-import { itemsOf, kindOf, subtreeEnds } from "../quality/walk.js";
+import { boxOf, itemsOf, kindOf, subtreeEnds } from "../quality/walk.js";
 import { locate, meshTriangle, toMesh } from "../scene/flatten.js";
 import { once } from "../runtime/once.js";
 import { buildTree } from "../tree/build.js";
@@ -53,7 +53,7 @@ export class Outline {
   }
 
   boundsOf(node: number): Float32Array {
-    return this.nodes.bounds.subarray(6 * node, 6 * node + 6);
+    return boxOf(this.nodes, node);
   }
 
   /** A triangle of the scene, in the space of the boxes that hold it: within an instance, its prototype's. */

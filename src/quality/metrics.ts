@@ -10,7 +10,7 @@ import { makeRays } from "../trace/ray-sets.js";
 import { trace } from "../trace/trace.js";
 import { buildTree } from "../tree/build.js";
 import type { TreeNodes } from "../tree/nodes.js";
-import type { ScoringCosts } from "../tree/stats.js";
+import { type ScoringCosts, scoringCosts } from "../tree/stats.js";
 import { requireTree, type Tree } from "../tree/tree.js";
 import { endPointOverlap, refuseNested } from "./epo.js";
 import { siblingOverlap } from "./overlap.js";
@@ -21,8 +21,7 @@ export type MetricName = (typeof metricNames)[number];
 /** The costs are the ruler for `epo`: 1 and 1 by default, whatever the tree was built with. */
 export interface MeasureOptions extends ScoringCosts, WorkOptions {}
 
-const cost = z.number().min(0).default(1);
-const optionsSchema = z.strictObject({ traversalCost: cost, intersectionCost: cost, ...workOptions });
+const optionsSchema = z.strictObject({ ...scoringCosts, ...workOptions });
 const namesSchema = z.object({ names: z.array(z.enum(metricNames)) });
 
 /** Measures the finished tree. A lazy one is left as it is: a copy is built to the end and measured. */

@@ -31,13 +31,12 @@ export interface Builder {
   select(kernel: Kernel, options: never): void;
 }
 
-function builder<Shape extends z.ZodRawShape>(entry: {
-  description: string;
-  family: Builder["family"];
-  maxTriangles: number;
-  options: Shape;
-  select(kernel: Kernel, options: z.output<z.ZodObject<Shape>>): void;
-}): Builder {
+function builder<Shape extends z.ZodRawShape>(
+  entry: Omit<Builder, "options" | "select"> & {
+    options: Shape;
+    select(kernel: Kernel, options: z.output<z.ZodObject<Shape>>): void;
+  },
+): Builder {
   return { ...entry, options: z.strictObject(entry.options) };
 }
 

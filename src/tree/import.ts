@@ -45,7 +45,7 @@ export async function importTree(
     throw new RaycostError("importTree takes a finished tree over triangles, not a lazy or a nested one.");
   }
 
-  const isKd = arrays.axis ? Array.prototype.some.call(arrays.axis, (axis) => axis >= 0) : "split" in arrays;
+  const isKd = arrays.axis ? Array.prototype.some.call(arrays.axis, (axis) => axis >= 0) : !!arrays.split;
   const nodes = arrange(scene, arrays, isKd ? "kd" : "bvh");
   const arity = [2, 4, 8].find((each) => each >= mostChildren(nodes));
   const shape = isKd ? ({ builder: "kd" } as const) : ({ builder: "binned", arity } as const);

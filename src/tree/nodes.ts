@@ -38,8 +38,11 @@ export interface TreeNodes {
 /** To `save`, the kernel also tells what pending nodes hold, and gives items as the numbers of pieces. */
 export function survey(workspace: Workspace, listeners: Partial<Listeners>, save = false): void {
   const stopListening = workspace.listen(listeners);
-  workspace.kernel.survey(true, save);
-  stopListening();
+  try {
+    workspace.kernel.survey(true, save);
+  } finally {
+    stopListening();
+  }
 }
 
 function blankNodes(workspace: Workspace): TreeNodes {

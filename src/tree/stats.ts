@@ -31,7 +31,8 @@ export interface ScoringCosts {
 }
 
 const cost = z.number().min(0).default(1);
-const costsSchema = z.strictObject({ traversalCost: cost, intersectionCost: cost });
+export const scoringCosts = { traversalCost: cost, intersectionCost: cost };
+const costsSchema = z.strictObject(scoringCosts);
 
 /** The kernel's totals, in the order of `Totals` in `kernel/survey.ts`. */
 export function surveyTotals(workspace: Workspace): Float64Array {
