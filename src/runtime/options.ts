@@ -2,10 +2,16 @@ import { inspect } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { RaycostError } from "./errors.js";
+import { grouped } from "./messages.js";
+
+/** More than any function has options, and far fewer than a scene may have objects. */
+const MAX_LISTED = 60;
 
 /** The error for a name that is not among the valid ones. It suggests the nearest. */
 export function unknownName(what: string, name: string, valid: readonly string[]): RaycostError {
-  const hint = valid.length > 0 ? ` Did you mean "${closest(name, valid)}"? Valid: ${valid.join(", ")}.` : "";
+  const more = valid.length > MAX_LISTED ? ` and ${grouped(valid.length - MAX_LISTED)} more` : "";
+  const listed = valid.slice(0, MAX_LISTED).join(", ") + more;
+  const hint = valid.length > 0 ? ` Did you mean "${closest(name, valid)}"? Valid: ${listed}.` : "";
   return new RaycostError(`Unknown ${what} "${name}".${hint}`);
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { RaycostError } from "../../src/runtime/errors.js";
+import { unknownName } from "../../src/runtime/options.js";
 import { createScene, sceneFromTriangles } from "../../src/scene/index.js";
 import { render, trace } from "../../src/trace/index.js";
 import { builders, buildTree } from "../../src/tree/index.js";
@@ -73,6 +74,12 @@ describe("options", () => {
     await expectRefusal(tree.expand({ thread: 1 } as never), /Did you mean "threads"/);
     expect(() => tree.stats({ traversal: 2 } as never)).toThrow(/Did you mean "traversalCost"/);
   });
+});
+
+test("a misspelt name among thousands gets the nearest, and a short list", () => {
+  const names = Array.from({ length: 5000 }, (_, index) => `chair ${index}`);
+  const { message } = unknownName("object", "chiar 4321", names);
+  expect(message).toMatch(/Did you mean "chair 4321".*chair 59 and 4,940 more\.$/);
 });
 
 test("a missing await is pointed out", async () => {
