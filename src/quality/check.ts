@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { breathe, interruptible } from "../runtime/interrupt.js";
+import { grouped } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
@@ -53,7 +54,7 @@ export async function checkTree(tree: Tree, options: CheckOptions = {}): Promise
   requireTree(tree, "checkTree");
   const { rays, seed, threads, signal: given } = parseOptions(schema, options, "checkTree");
   if (tree.scene.triangleCount > builders.none.maxTriangles) {
-    const limit = builders.none.maxTriangles.toLocaleString("en-US");
+    const limit = grouped(builders.none.maxTriangles);
     throw new RaycostError(`Brute force takes at most ${limit} triangles. validateTree has no such limit.`);
   }
   const check = async (crew: Crew): Promise<Disagreement | null> => {

@@ -28,7 +28,7 @@ export async function endPointOverlap(
     await workspace.run("sumOverlaps", [job, chunks], crew);
     store.dispose();
     return workspace.view(Float64Array, results, 3 * chunks).slice();
-  });
+  }, crew.signal);
   let [whole, overlap] = [0, 0];
   for (let at = 0; at < sums.length; at += 3) {
     whole += sums[at];

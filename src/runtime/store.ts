@@ -3,6 +3,7 @@
  * first is copied out to plain arrays, which the garbage collector accounts for and shared memory is not.
  */
 import { RaycostError } from "./errors.js";
+import { stopIfInterrupted } from "./interrupt.js";
 import { Workspace, workspaceBytes } from "./workspace.js";
 
 /** Memory never shrinks, so a workspace that has written this much more than it holds is replaced. */
@@ -124,23 +125,34 @@ export class Store {
   disposed = false;
 
   /** Gives `fill` an empty workspace to make a tree in. */
-  static create<Result>(fill: (workspace: Workspace, store: Store) => Promise<Result>): Promise<Result> {
+  static create<Result>(
+    fill: (workspace: Workspace, store: Store) => Promise<Result>,
+    signal: AbortSignal,
+  ): Promise<Result> {
     const store = new Store();
-    return store.use(async (workspace) => {
-      try {
-        return await fill(workspace, store);
-      } catch (error) {
-        store.dispose();
-        throw error;
-      }
-    });
+    return store.use(
+      async (workspace) => {
+        try {
+          return await fill(workspace, store);
+        } catch (error) {
+          store.dispose();
+          throw error;
+        }
+      },
+      { signal },
+    );
   }
 
   /** Waits its turn, and runs `work` with the tree in the workspace. Work that `grows` the tree must say so. */
-  use<Result>(work: (workspace: Workspace) => Promise<Result>, grows: boolean = false): Promise<Result> {
+  use<Result>(
+    work: (workspace: Workspace) => Promise<Result>,
+    { grows, signal }: { grows?: boolean; signal?: AbortSignal } = {},
+  ): Promise<Result> {
     this.checkAlive();
     return inTurn((seat) => {
       this.checkAlive();
+      // Work that was interrupted while it waited must not copy trees out and in before it says so.
+      if (signal) stopIfInterrupted(signal);
       seat.admit(this);
       if (grows) this.image = undefined;
       return work(seat.workspace);

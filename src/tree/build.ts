@@ -3,13 +3,14 @@ import { z } from "zod";
 import { messageOf, RaycostError } from "../runtime/errors.js";
 import { breathe, interruptible } from "../runtime/interrupt.js";
 import { type Listeners, MAX_COORDINATE, MAX_DEPTH } from "../runtime/kernel.js";
+import { grouped } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
 import { definePlacements } from "../runtime/shapes.js";
 import { Store } from "../runtime/store.js";
 import type { Crew, Workspace } from "../runtime/workspace.js";
-import type { Scene } from "../scene/scene.js";
+import { isScene, type Scene } from "../scene/scene.js";
 import { assembleTree } from "./assemble.js";
 import { builders, type CostFunction } from "./builders.js";
 import { isLazy, type ResolvedTreeOptions, resolveTreeOptions, type TreeOptions } from "./options.js";
@@ -47,14 +48,15 @@ export async function makeTree(
   };
   const task = { label: `Building ${options.builder}`, unit: "triangles", total: 0 };
   return interruptible(
-    (signal) => withProgress(task, () => Store.create((workspace, store) => fill(workspace, store, signal))),
+    (signal) =>
+      withProgress(task, () => Store.create((workspace, store) => fill(workspace, store, signal), signal)),
     given,
   );
 }
 
 /** `caller` names the function that was given it. */
 export function requireScene(scene: Scene, caller: string): void {
-  if (!Array.isArray(scene?.placements)) {
+  if (!isScene(scene)) {
     throw new RaycostError(
       `${caller} takes a scene, as in ${caller}(await loadScene(name)). Is an await missing?`,
     );
@@ -64,14 +66,14 @@ export function requireScene(scene: Scene, caller: string): void {
 function checkScene(scene: Scene, { builder, lazyRefinement, split }: ResolvedTreeOptions): void {
   requireScene(scene, "buildTree");
   if (split && scene.triangleCount > MAX_SPLIT_TRIANGLES) {
-    const limit = MAX_SPLIT_TRIANGLES.toLocaleString("en-US");
+    const limit = grouped(MAX_SPLIT_TRIANGLES);
     throw new RaycostError(
       `A "split" function takes at most ${limit} triangles. A "cost" function has no such limit.`,
     );
   }
   const { maxTriangles } = builders[builder];
   if (!lazyRefinement && scene.triangleCount > maxTriangles) {
-    const [count, limit] = [scene.triangleCount, maxTriangles].map((each) => each.toLocaleString("en-US"));
+    const [count, limit] = [scene.triangleCount, maxTriangles].map(grouped);
     throw new RaycostError(
       `"${scene.name}" has ${count} triangles, and a flattened ${builder} tree holds at most ${limit}. ` +
         "With lazyRefinement, instances share one tree, and only the shapes that rays reach are built.",

@@ -83,7 +83,8 @@ export class Tree {
       }
     };
     return interruptible(
-      (signal) => this.#store.use((workspace) => inWorkspace(workspace, signal), this.#mayGrow),
+      (signal) =>
+        this.#store.use((workspace) => inWorkspace(workspace, signal), { grows: this.#mayGrow, signal }),
       given,
     );
   }
