@@ -73,6 +73,14 @@ export function numberFlag(flags: string, help: string): Option {
   return new Option(flags, help).argParser(parseValue);
 }
 
+/** Takes three numbers, or an axis such as `z` or `-y`. */
+export function directionFlag(flags: string, help: string): Option {
+  return new Option(flags, help).argParser((text) => {
+    const [, sign, axis] = /^([+-]?)([xyz])$/.exec(text.toLowerCase()) ?? [];
+    return axis ? [..."xyz"].map((each) => (each === axis ? Number(`${sign}1`) : 0)) : parseValue(text);
+  });
+}
+
 export function threadsFlag(): Option {
   return numberFlag("--threads <count>", "how many threads to use (default: one for each core)");
 }

@@ -1,8 +1,8 @@
 /** The flags that say which scene to look at, and from where. */
 import { type Command, Option } from "commander";
-import type { Camera } from "../scene/camera.js";
+import type { Camera, CameraChoice } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
-import { addFlags, numberFlag } from "./flags.js";
+import { addFlags, directionFlag, numberFlag } from "./flags.js";
 
 export interface View {
   scene: Scene;
@@ -22,7 +22,7 @@ export function addViewFlags(command: Command): (nameOrPath: string) => Promise<
     new Option("--camera <view>", "the name of one of the scene's views (default: its first)"),
     numberFlag("--eye <x,y,z>", "where the camera is"),
     numberFlag("--target <x,y,z>", "the point that it looks at"),
-    numberFlag("--up <x,y,z>", "the direction that is up in the picture"),
+    directionFlag("--up <direction>", "which way is up, as z or 0,0,1; alone, it chooses an automatic view"),
     numberFlag("--fov <degrees>", "its vertical field of view"),
   ]);
   const size = addFlags(command, "View:", [
@@ -34,7 +34,9 @@ export function addViewFlags(command: Command): (nameOrPath: string) => Promise<
     const { loadScene } = await import("../scene/load.js");
     const scene = await loadScene(nameOrPath, sceneOptions());
     const { camera: view, ...changes } = cameraOptions();
-    const camera = scene.camera({ ...scene.camera(view as string | undefined), ...changes });
+    const { eye, target, up } = changes;
+    const start = view ?? (up !== undefined && !eye && !target ? { up } : undefined);
+    const camera = scene.camera({ ...scene.camera(start as CameraChoice | undefined), ...changes });
     return { scene, camera, size: size() };
   };
 }

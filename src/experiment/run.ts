@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { type MetricName, metricNames } from "../quality/metrics.js";
 import { workOptions } from "../runtime/pool.js";
-import type { CameraInput } from "../scene/camera.js";
+import type { CameraChoice } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import type { RayKind, RaySet } from "../trace/ray-sets.js";
 import type { Query } from "../trace/result.js";
@@ -23,7 +23,7 @@ export interface View {
   /** The kind of ray, or a name for the user's own that is unique within a sweep. */
   name: string;
   rays: RayKind | RaySet | Float32Array;
-  camera?: string | CameraInput;
+  camera?: CameraChoice;
   width?: number;
   height?: number;
   raySeed?: number;
@@ -98,7 +98,7 @@ export function runOf(row: Cells, source: string | Scene): Run {
   const present = (names: string[]): Cells =>
     Object.fromEntries(names.filter((name) => (row[name] ?? null) !== null).map((name) => [name, row[name]]));
   const camera = String(row.camera);
-  const isNamed = !camera.startsWith('{"eye":');
+  const isNamed = !/^\{"(eye|up|fov)":/.test(camera);
   return {
     id: String(row.run),
     order: Number(row.order),

@@ -4,7 +4,7 @@ import { type MetricName, metricNames } from "../quality/metrics.js";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
 import { workOptions } from "../runtime/pool.js";
-import { type CameraInput, completeCamera } from "../scene/camera.js";
+import { type CameraChoice, checkCamera } from "../scene/camera.js";
 import { isScene, type Scene } from "../scene/scene.js";
 import { traceOptions } from "../trace/batches.js";
 import { type RayKind, type RaySet, rayKinds, rayOptions } from "../trace/ray-sets.js";
@@ -49,7 +49,7 @@ export interface SweepSpec extends Axes<SceneParameters>, Axes<BuilderOptions> {
   /** Names each `cost` or `split` callback, in order. By default a callback goes by its function's name. */
   label?: Axis<string>;
   /** The name of one of the scene's views, or a camera. */
-  camera?: Axis<string | CameraInput>;
+  camera?: Axis<CameraChoice>;
   /** The side of a square picture, or both sides: for an axis on which they change together. */
   size?: Axis<number | { width: number; height: number }>;
   width?: Axis<number>;
@@ -94,7 +94,7 @@ const ownKeys = {
   ).prefault({}),
   builder: axis(z.enum(Object.keys(builders) as BuilderName[])).prefault("binned"),
   label: axis(z.string().min(1)).optional(),
-  camera: axis(z.custom<string | CameraInput>().transform(checkCamera)).optional(),
+  camera: axis(z.custom<CameraChoice>().transform(checkView)).optional(),
   size: axis(
     z.union([
       side.transform((length) => ({ width: length, height: length })),
@@ -132,8 +132,8 @@ export function parseSpec(spec: SweepSpec): ParsedSpec {
   return { ...parsed, options: Object.fromEntries(given.filter(([, values]) => values)) };
 }
 
-function checkCamera(camera: string | CameraInput): string | CameraInput {
-  return typeof camera === "string" ? camera : completeCamera(camera);
+function checkView(camera: CameraChoice): CameraChoice {
+  return typeof camera === "string" ? camera : checkCamera(camera);
 }
 
 function checkRays(rays: unknown): z.output<typeof rayNames> | RaySet | Float32Array {

@@ -24,6 +24,17 @@ export interface CameraInput {
   readonly leftHanded?: boolean;
 }
 
+/** A camera that the scene places. */
+export interface AutomaticCamera {
+  /** Asks for the automatic view of a scene in which this is up. Without it, the scene's default view is used. */
+  readonly up?: readonly number[];
+  /** Zooms that view, from the same spot. */
+  readonly fov?: number;
+}
+
+/** The name of one of a scene's views, or a camera. */
+export type CameraChoice = string | CameraInput | AutomaticCamera;
+
 const cameraSchema = z.strictObject({
   eye: vectorSchema,
   target: vectorSchema,
@@ -31,6 +42,19 @@ const cameraSchema = z.strictObject({
   fov: z.number().gt(0).lt(180).default(45),
   leftHanded: z.boolean().optional(),
 });
+
+const automaticSchema = z.strictObject({
+  up: vectorSchema.refine((up) => length(up) > 0, "It needs a direction").optional(),
+  fov: cameraSchema.shape.fov.unwrap().optional(),
+});
+
+/** Validates a camera. One that has only `up` or `fov` stays so, until a scene places it. */
+export function checkCamera(given: CameraInput | AutomaticCamera): Camera | z.output<typeof automaticSchema> {
+  const keys = Object.entries(given ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
+  const isAutomatic = keys.length > 0 && keys.every((key) => Object.hasOwn(automaticSchema.shape, key));
+  if (!isAutomatic) return completeCamera(given as CameraInput);
+  return parseOptions(automaticSchema, { up: given.up, fov: given.fov }, "camera");
+}
 
 /** Validates a camera and fills in its defaults. Errors name the `owner`. */
 export function completeCamera(given: CameraInput, owner: string = "camera"): Camera {

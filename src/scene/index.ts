@@ -1,5 +1,5 @@
 export type { Bounds } from "./bounds.js";
-export type { Camera, CameraInput } from "./camera.js";
+export type { AutomaticCamera, Camera, CameraChoice, CameraInput } from "./camera.js";
 export { createScene, type SceneDescription, sceneFromTriangles } from "./create.js";
 export type { Scene, SceneObject } from "./scene.js";
 export type { Shape } from "./shape.js";

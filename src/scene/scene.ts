@@ -4,9 +4,9 @@ import { grouped } from "../runtime/messages.js";
 import { once } from "../runtime/once.js";
 import { parseOptions, unknownName } from "../runtime/options.js";
 import { type Bounds, boundsOf, isFiniteBounds } from "./bounds.js";
-import { type Camera, type CameraInput, completeCamera, transformCamera } from "./camera.js";
+import { type Camera, type CameraChoice, checkCamera, completeCamera, transformCamera } from "./camera.js";
 import { flatten, locate, meshTriangle, toMesh, type TriangleSource } from "./flatten.js";
-import { frameScene } from "./framing/frame.js";
+import { frameScene, frameWithUp } from "./framing/frame.js";
 import { hashPlacements } from "./hash.js";
 import { type NamedPlacement, type Part, place, transformParts } from "./placement.js";
 import {
@@ -17,6 +17,7 @@ import {
   transformPartsSchema,
   transformVertices,
 } from "./transform.js";
+import type { Vector } from "./vector.js";
 
 /** All the triangles that share a name. */
 export interface SceneObject {
@@ -51,6 +52,7 @@ export class Scene {
   private readonly box: Bounds;
   private readonly meshOf = once(toMesh);
   private automaticCamera?: Camera;
+  private readonly camerasByUp = new Map<string, Camera>();
   private knownObjects?: readonly SceneObject[];
   private knownHash?: string;
 
@@ -130,7 +132,7 @@ export class Scene {
   }
 
   /** A complete camera: the named view, the one given, or by default the first view or an automatic one. */
-  camera(view?: string | CameraInput): Camera {
+  camera(view?: CameraChoice): Camera {
     const names = Object.keys(this.views);
     if (typeof view === "string") {
       if (names.includes(view)) return this.views[view];
@@ -139,7 +141,12 @@ export class Scene {
         `Unknown view "${view}": "${this.name}" has none. Give { eye, target }, or no camera.`,
       );
     }
-    if (view !== undefined) return completeCamera(view);
+    if (view !== undefined) {
+      const given = checkCamera(view);
+      if ("eye" in given) return given;
+      const placed = given.up ? this.cameraWithUp(given.up) : this.camera();
+      return completeCamera({ ...placed, fov: given.fov ?? placed.fov });
+    }
     if (names.length > 0) return this.views[names[0]];
     this.automaticCamera ??= frameScene(this.placements, this.triangleCount, this.box);
     return this.automaticCamera;
@@ -183,6 +190,12 @@ export class Scene {
     const removed = new Set(names);
     const parts = this.placements.filter((placement) => !removed.has(placement.name));
     return this.derive(parts, (camera) => camera);
+  }
+
+  private cameraWithUp(up: Vector): Camera {
+    const camera = this.camerasByUp.get(String(up)) ?? frameWithUp(this.placements, this.triangleCount, up);
+    this.camerasByUp.set(String(up), camera);
+    return camera;
   }
 
   private transformed<Key extends keyof TransformParts>(key: Key, value: TransformParts[Key]): Scene {

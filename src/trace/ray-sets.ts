@@ -6,7 +6,7 @@ import { parseOptions } from "../runtime/options.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
 import { Random } from "../scene/random.js";
-import type { Camera, CameraInput } from "../scene/camera.js";
+import type { Camera, CameraChoice } from "../scene/camera.js";
 import type { Scene } from "../scene/scene.js";
 import { add, length, subtract, times, type Vector, vectorSchema } from "../scene/vector.js";
 import { buildTree, requireScene } from "../tree/build.js";
@@ -39,8 +39,8 @@ export interface RayOptions extends WorkOptions {
   /** In pixels. Both are 512 by default. */
   width?: number;
   height?: number;
-  /** A camera, or the name of one of the scene's views. By default its first view. */
-  camera?: string | CameraInput;
+  /** A camera, or the name of one of the scene's views. By default its first view. `{ up }` is an automatic one. */
+  camera?: CameraChoice;
   /** 1 by default. */
   seed?: number;
   /** For `shadow`: a point light. By default a small ball hangs above what the camera looks at. */
@@ -59,7 +59,7 @@ export const rayOptions = {
   rays: z.enum(rayKinds).default("primary"),
   width: side,
   height: side,
-  camera: z.custom<string | CameraInput>().optional(),
+  camera: z.custom<CameraChoice>().optional(),
   seed: z.int32().min(0).default(1),
   light: vectorSchema.optional(),
   radius: z.number().positive().optional(),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadScene } from "../../src/scene/load.js";
 import { builders } from "../../src/tree/builders.js";
 import { cli, temporaryFolders } from "../notebook/helpers.js";
 
@@ -27,6 +28,15 @@ test("takes numbers, words and switches, and keeps a title as text", async () =>
   const flags = "-b kd --max-depth auto --lazy-depth 0 --mailbox --traversal-cost 1e-1 --title 2024";
   expect(await heatmap("a.svg", flags)).toMatchObject({ status: 0, stderr: "" });
   expect(readFileSync(join(folder, "a.svg"), "utf8")).toContain(">2024<");
+});
+
+test("--up alone moves the automatic camera, and takes an axis by name", async () => {
+  const picture = async (flags) => {
+    expect(await heatmap("up.svg", `${flags} --width 16 --height 16`)).toMatchObject({ status: 0 });
+    return readFileSync(join(folder, "up.svg"), "utf8");
+  };
+  const { eye, target } = (await loadScene(join(folder, "square.obj"))).camera({ up: [0, 0, -1] });
+  expect(await picture("--up -z")).toBe(await picture(`--up 0,0,-1 --eye ${eye} --target ${target}`));
 });
 
 test("draws the cost of whole paths", async () => {

@@ -87,3 +87,9 @@ test("rows are not compared if their scene is missing or changed, or a callback 
   await expect(frameOf(callback)).rejects.toThrow(/does not record the callback "mine"/);
   expect((await frameOf(fromCode, made)).stats().tests).toBe(fromCode.tests);
 });
+
+test("rows with an automatic camera reproduce", async () => {
+  const results = await sweep({ ...small, camera: [{ up: [0, 0, 1] }, { fov: 20 }] });
+  expect(rowsOf(results).map((row) => row.camera)).toEqual(['{"up":[0,0,1]}', '{"fov":20}']);
+  expect(await reproduce(results)).toMatchObject({ same: true, compared: 2 });
+});

@@ -37,3 +37,21 @@ test("a speck far from the origin gets a camera too", () => {
   });
   expect(scene.camera().eye.every(Number.isFinite)).toBe(true);
 });
+
+test.each([
+  ["a room", [mesh("room", new BoxGeometry(8, 3, 10)), ball]],
+  ["an object", [mesh("mast", new BoxGeometry(1, 9, 2)), ball]],
+])("a camera with only up sees %s that is Z-up as the automatic one sees it upright", (_, shapes) => {
+  const upright = createScene({ shapes });
+  const { eye, target, fov } = upright.camera();
+  const turned = ([x, y, z]) => [x, -z, y].map((value) => expect.closeTo(value, 4));
+  const zUp = upright.rotate({ x: 90 });
+  const expected = { eye: turned(eye), target: turned(target), up: [0, 0, 1], fov };
+  expect(zUp.camera({ up: [0, 0, 1] })).toEqual(expected);
+  expect(zUp.camera({ up: [0, 0, 1], fov: 20 })).toEqual({ ...expected, fov: 20 });
+  expect(upright.camera({ up: [0, 1, 0] })).toEqual(upright.camera());
+  expect(upright.camera({ fov: 20 })).toEqual({ ...upright.camera(), fov: 20 });
+  expect(upright.camera({ up: [-2, 0, 0] }).up).toEqual([-2, 0, 0]);
+  expect(() => upright.camera({ up: [0, 0, 0] })).toThrow(/"up".*direction/);
+  expect(() => upright.camera({ up: [0, 0, 1], eye })).toThrow(/"target"/);
+});

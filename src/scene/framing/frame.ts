@@ -1,12 +1,24 @@
 import type { Geometry, Placement } from "../../runtime/geometry.js";
 import { countTriangles } from "../../runtime/geometry.js";
 import { cosDegrees, sinDegrees } from "../angle.js";
-import type { Bounds } from "../bounds.js";
-import { type Camera, cameraAxes, completeCamera } from "../camera.js";
+import { type Bounds, boundsOf } from "../bounds.js";
+import { type Camera, cameraAxes, completeCamera, transformCamera } from "../camera.js";
 import { locate } from "../flatten.js";
 import { findInteriorView } from "./interior.js";
-import { identity, transformPoint } from "../transform.js";
-import { add, dot, length, mix, normalize, subtract, times, type Vector, vertexAt } from "../vector.js";
+import { type NamedPlacement, place, transformParts } from "../placement.js";
+import { fromAxes, identity, invert, type Matrix, transformPoint } from "../transform.js";
+import {
+  add,
+  cross,
+  dot,
+  length,
+  mix,
+  normalize,
+  subtract,
+  times,
+  type Vector,
+  vertexAt,
+} from "../vector.js";
 
 const FOV = 40;
 const SAMPLES = 1024;
@@ -18,6 +30,20 @@ export function frameScene(placements: readonly Placement[], triangleCount: numb
   const outside = viewFromOutside(findSubject(placements, triangleCount, bounds));
   if (triangleCount < MIN_INTERIOR_TRIANGLES) return outside;
   return findInteriorView(placements, bounds, outside) ?? outside;
+}
+
+/** The same for a scene in which `up` is up: a copy is stood upright and framed, and its camera is turned back. */
+export function frameWithUp(
+  placements: readonly NamedPlacement[],
+  triangleCount: number,
+  up: Vector,
+): Camera {
+  const y = normalize(up);
+  const z = normalize(cross(Math.abs(y[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0], y));
+  const toScene = fromAxes(cross(y, z), y, z, [0, 0, 0]);
+  const upright = place(transformParts(invert(toScene) as Matrix, placements));
+  const camera = transformCamera(toScene, frameScene(upright, triangleCount, boundsOf(upright)));
+  return completeCamera({ ...camera, up });
 }
 
 /** A three-quarter view. All of the subject fits a square picture. */
