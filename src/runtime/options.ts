@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { closest } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { RaycostError } from "./errors.js";
 import { grouped } from "./messages.js";
@@ -7,12 +7,33 @@ import { grouped } from "./messages.js";
 /** More than any function has options, and far fewer than a scene may have objects. */
 const MAX_LISTED = 60;
 
-/** The error for a name that is not among the valid ones. It suggests the nearest. */
+const MAX_LISTED_NAMES = 40;
+
+/** The valid name that was probably meant, if any is near. Case does not count. */
+function nearestName(name: string, valid: readonly string[]): string | undefined {
+  const typed = name.toLowerCase();
+  const letters = (word: string): string => [...word].sort().join("");
+  // Best is a slip of the fingers, then a part of the name, then a name that is more than half the same.
+  const candidates = valid.flatMap((each) => {
+    const meant = each.toLowerCase();
+    const [short, long] = typed.length < meant.length ? [typed, meant] : [meant, typed];
+    const edits = distance(typed, meant);
+    const isSlip = edits <= long.length / 4 || (edits === 2 && letters(typed) === letters(meant));
+    const isPart = short.length > 2 ? long.includes(short) : short.length === 2 && long.startsWith(short);
+    const rank = [isSlip, isPart, edits === 1 || edits < long.length / 2].indexOf(true);
+    return rank < 0 ? [] : [{ each, rank, edits }];
+  });
+  return candidates.sort((a, b) => a.rank - b.rank || a.edits - b.edits)[0]?.each;
+}
+
+/** The error for a name that is not among the valid ones. It suggests one that is near. */
 export function unknownName(what: string, name: string, valid: readonly string[]): RaycostError {
-  const more = valid.length > MAX_LISTED ? ` and ${grouped(valid.length - MAX_LISTED)} more` : "";
-  const listed = valid.slice(0, MAX_LISTED).join(", ") + more;
-  const hint = valid.length > 0 ? ` Did you mean "${closest(name, valid)}"? Valid: ${listed}.` : "";
-  return new RaycostError(`Unknown ${what} "${name}".${hint}`);
+  const nearest = nearestName(String(name), valid);
+  const hint = nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
+  const listed = valid.length > MAX_LISTED_NAMES ? valid.slice(0, MAX_LISTED_NAMES / 2) : valid;
+  const more = listed.length < valid.length ? `, and ${grouped(valid.length - listed.length)} more` : "";
+  const list = valid.length > 0 ? ` Valid: ${listed.join(", ")}${more}.` : "";
+  return new RaycostError(`Unknown ${what} "${name}".${hint}${list}`);
 }
 
 /** Validates options and fills in defaults. Errors name the `owner`, the option and its value. */

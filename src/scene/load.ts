@@ -49,8 +49,13 @@ export async function loadScene(nameOrPath: string, options: LoadOptions = {}): 
   const { published } = catalogue();
   const parsed = parseOptions(fileOptions, options, "scene file");
   if (Object.hasOwn(published, nameOrPath)) return loadPublished(nameOrPath, parsed);
-  // A bare word that is no file is taken for a misspelt name.
-  if (/^[^./\\]*$/.test(nameOrPath) && !existsSync(nameOrPath)) sceneInfo(nameOrPath);
+  // A bare word that is no file is taken for a file without its extension, or for a misspelt name.
+  if (/^[^./\\]*$/.test(nameOrPath) && !existsSync(nameOrPath)) {
+    const files = [...readers.keys()].map((extension) => nameOrPath + extension).filter(existsSync);
+    if (files.length > 0)
+      throw new RaycostError(`Unknown scene "${nameOrPath}". Did you mean "${files.join('" or "')}"?`);
+    sceneInfo(nameOrPath);
+  }
   return loadFile(nameOrPath.replace(/^~(?=[/\\])/, homedir), parsed);
 }
 

@@ -84,10 +84,10 @@ export function isLazy({ lazyDepth, lazyRefinement }: TreeOptions): boolean {
 function checkTaken(builder: BuilderName, name: string): void {
   const valid = Object.keys(builders[builder].options.shape);
   if (valid.includes(name)) return;
-  const error = unknownName(`${builder} option`, name, [...valid, "builder", "threads", "signal"]);
   const takers = builderNames.filter((other) => Object.hasOwn(builders[other].options.shape, name));
-  if (takers.length > 0) error.message += ` "${name}" is for: ${takers.join(", ")}.`;
-  throw error;
+  if (takers.length > 0)
+    throw new RaycostError(`There is no ${builder} option "${name}". It is for: ${takers.join(", ")}.`);
+  throw unknownName(`${builder} option`, name, [...valid, "builder", "threads", "signal"]);
 }
 
 function checkTogether(options: TreeOptions): void {

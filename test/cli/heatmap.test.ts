@@ -67,3 +67,8 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(existsSync(join(folder, out))).toBe(false);
 });
+
+test("a file's name without its extension suggests the file", async () => {
+  const { stderr } = await cli(["heatmap", "square", "--out", "c.png"], folder);
+  expect(stderr).toContain('Did you mean "square.obj"?');
+});

@@ -21,6 +21,7 @@ describe("options", () => {
     [{ traversalcost: 2 }, /"traversalcost".*Did you mean "traversalCost"/],
     [{ thread: 2 }, /"thread".*Did you mean "threads"/],
     [{ alpha: 0.1 }, /binned option "alpha".*is for: sbvh/],
+    [{ builder: "sbvh", cost: () => 1 }, /sbvh option "cost". It is for: binned, kd/],
     [{ arity: 3 }, /"arity": 3/],
     [{ arity: "4" }, /"arity": '4'/],
     [{ bins: 1 }, /"bins": 1/],

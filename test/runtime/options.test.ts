@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { unknownName } from "../../src/runtime/options.js";
+
+test.each([
+  ["SBVH", ["none", "sbvh"], "sbvh"],
+  ["eop", ["lcv", "epo"], "epo"],
+  ["lazyDepht", ["lazy", "lazyDepth"], "lazyDepth"],
+  ["leaf", ["lazy", "maxLeafSize"], "maxLeafSize"],
+  ["Rope", ["Hull", "Pole", "rigging_rope_01"], "rigging_rope_01"],
+  ["kd-tree", ["binned", "kd"], "kd"],
+  ["size", ["seed", "signal", "width"], undefined],
+  ["position", ["eye", "fov", "up"], undefined],
+  ["ship", ["herd"], undefined],
+])("%s among %j suggests %s", (name, valid, meant) => {
+  expect(/Did you mean "(.*)"/.exec(unknownName("name", name, valid).message)?.[1]).toBe(meant);
+});
+
+test("a long list of names is cut, but all of it is searched", () => {
+  const names = Array.from({ length: 5000 }, (_, at) => `part ${at}`);
+  expect(unknownName("object", "Part 4999", names).message).toMatch(
+    /"part 4999".*part 19, and 4,980 more\.$/,
+  );
+});
