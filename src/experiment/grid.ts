@@ -59,7 +59,8 @@ export function subjectsOf(spec: ParsedSpec, nameOf: Namer): Choice<Subject>[] {
       ({ rotation, ...given }) => {
         const parameters = resolve(given);
         const key = JSON.stringify([name, changes(parameters, defaults), rotation]);
-        return { key, value: { name, source, parameters, rotation } as Subject };
+        const loadedWith = typeof source === "string" ? undefined : source.origin?.parameters;
+        return { key, value: { name, source, parameters: loadedWith ?? parameters, rotation } as Subject };
       },
     );
   });

@@ -81,7 +81,7 @@ export function settingsOf({ id, order, subject, tree, view, repeats }: Run): Ce
     error: null,
     repeats,
     callback: callbackOptions.filter((name) => name in tree.options).join(" ") || null,
-    source: typeof subject.source === "string" ? subject.source : null,
+    source: typeof subject.source === "string" ? subject.source : (subject.source.origin?.source ?? null),
     sceneHash: null,
     rayHash: null,
     run: id,

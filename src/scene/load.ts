@@ -45,7 +45,13 @@ export async function loadScene(nameOrPath: string, options: LoadOptions = {}): 
   if (typeof nameOrPath !== "string") {
     throw new RaycostError(`loadScene takes a scene's name or a file's path, not ${String(nameOrPath)}.`);
   }
-  if (Object.hasOwn(builtinScenes, nameOrPath)) return builtinScenes[nameOrPath].build(options);
+  const builtin = Object.hasOwn(builtinScenes, nameOrPath) ? builtinScenes[nameOrPath] : undefined;
+  const parameters = builtin ? parseOptions(builtin.parameters, options, nameOrPath) : { ...options };
+  const scene = await (builtin ? builtin.build(parameters) : loadStored(nameOrPath, options));
+  return Object.assign(scene, { origin: { source: nameOrPath, parameters } });
+}
+
+async function loadStored(nameOrPath: string, options: LoadOptions): Promise<Scene> {
   const { published } = catalogue();
   const parsed = parseOptions(fileOptions, options, "scene file");
   if (Object.hasOwn(published, nameOrPath)) return loadPublished(nameOrPath, parsed);

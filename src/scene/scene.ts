@@ -25,6 +25,12 @@ export interface SceneObject {
   readonly triangleCount: number;
 }
 
+/** What `loadScene` was given, with a built-in scene's defaults filled in. */
+export interface SceneOrigin {
+  readonly source: string;
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
 interface SceneContents {
   readonly name: string;
   readonly credit?: string;
@@ -48,6 +54,8 @@ export class Scene {
   /** After refinement and instancing. */
   readonly triangleCount: number;
   readonly views: Readonly<Record<string, Camera>>;
+  /** How to load the scene again. Only one that comes straight from `loadScene` has it. */
+  readonly origin?: SceneOrigin;
 
   private readonly box: Bounds;
   private readonly meshOf = once(toMesh);

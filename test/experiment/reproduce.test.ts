@@ -8,6 +8,7 @@ import { resultsOf, toTable } from "../../src/experiment/results.js";
 import { rowOf, rowsOf } from "../../src/experiment/rows.js";
 import { sweep } from "../../src/experiment/sweep.js";
 import { sceneFromTriangles } from "../../src/scene/create.js";
+import { loadScene } from "../../src/scene/load.js";
 import { evenCounts, objText, small, soup, temporaryFolder } from "./support.js";
 
 // As in a later session, nothing is known of a row but its cells.
@@ -92,4 +93,14 @@ test("rows with an automatic camera reproduce", async () => {
   const results = await sweep({ ...small, camera: [{ up: [0, 0, 1] }, { fov: 20 }] });
   expect(rowsOf(results).map((row) => row.camera)).toEqual(['{"up":[0,0,1]}', '{"fov":20}']);
   expect(await reproduce(results)).toMatchObject({ same: true, compared: 2 });
+});
+
+test("a scene straight from loadScene is loaded again, but not one that was changed", async () => {
+  const file = temporaryFolder()("ship.obj");
+  writeFileSync(file, objText(soup(10)));
+  const [ship, city] = [await loadScene(file), await loadScene("voxel-city", { triangles: 1000, seed: 4 })];
+  const results = await sweep({ scene: [ship, city, ship.scale(2)], size: 8, repeats: 0 });
+  expect(rowsOf(results).map((row) => row.source)).toEqual([file, "voxel-city", null]);
+  const notCompared = [{ reason: expect.stringMatching(/made in code/) }];
+  expect(await reproduce(results)).toMatchObject({ same: true, compared: 2, notCompared });
 });
