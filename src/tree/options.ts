@@ -86,7 +86,9 @@ function checkTaken(builder: BuilderName, name: string): void {
   if (valid.includes(name)) return;
   const takers = builderNames.filter((other) => Object.hasOwn(builders[other].options.shape, name));
   if (takers.length > 0)
-    throw new RaycostError(`There is no ${builder} option "${name}". It is for: ${takers.join(", ")}.`);
+    throw new RaycostError(
+      `There is no ${builder} option "${name}". "${name}" is for: ${takers.join(", ")}.`,
+    );
   throw unknownName(`${builder} option`, name, [...valid, "builder", "threads", "signal"]);
 }
 

@@ -21,7 +21,7 @@ describe("options", () => {
     [{ traversalcost: 2 }, /"traversalcost".*Did you mean "traversalCost"/],
     [{ thread: 2 }, /"thread".*Did you mean "threads"/],
     [{ alpha: 0.1 }, /binned option "alpha".*is for: sbvh/],
-    [{ builder: "sbvh", cost: () => 1 }, /sbvh option "cost". It is for: binned, kd/],
+    [{ builder: "sbvh", cost: () => 1 }, /sbvh option "cost". "cost" is for: binned, kd/],
     [{ arity: 3 }, /"arity": 3/],
     [{ arity: "4" }, /"arity": '4'/],
     [{ bins: 1 }, /"bins": 1/],
@@ -80,7 +80,7 @@ describe("options", () => {
 test("a misspelt name among thousands gets the nearest, and a short list", () => {
   const names = Array.from({ length: 5000 }, (_, index) => `chair ${index}`);
   const { message } = unknownName("object", "chiar 4321", names);
-  expect(message).toMatch(/Did you mean "chair 4321".*chair 59 and 4,940 more\.$/);
+  expect(message).toMatch(/Did you mean "chair 4321".*chair 19, and 4,980 more\.$/);
 });
 
 test("a missing await is pointed out", async () => {

@@ -14,10 +14,3 @@ test.each([
 ])("%s among %j suggests %s", (name, valid, meant) => {
   expect(/Did you mean "(.*)"/.exec(unknownName("name", name, valid).message)?.[1]).toBe(meant);
 });
-
-test("a long list of names is cut, but all of it is searched", () => {
-  const names = Array.from({ length: 5000 }, (_, at) => `part ${at}`);
-  expect(unknownName("object", "Part 4999", names).message).toMatch(
-    /"part 4999".*part 19, and 4,980 more\.$/,
-  );
-});
