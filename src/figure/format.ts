@@ -4,6 +4,9 @@ import { format } from "d3-format";
 const plain = format(",.12~r");
 const compact = format(".6~s");
 
+/** The label of a run that has no callback. */
+export const BUILT_IN = "built-in";
+
 /** Text on one line, without the control characters that XML forbids and terminals obey. */
 export function oneLine(text: string): string {
   return text.replace(/[\t\r\n]+/g, " ").replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");

@@ -3,12 +3,12 @@ import { inspect } from "node:util";
 import { range } from "d3-array";
 import { format } from "d3-format";
 import { z } from "zod";
-import { raySettingColumns } from "../experiment/columns.js";
 import { grouped } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { type BuilderName, builders } from "../tree/builders.js";
-import { formatNumber, formatValue, oneLine } from "./format.js";
+import { BUILT_IN, formatNumber, formatValue, oneLine } from "./format.js";
 import { checkColumns, isKeyed, isMissing, type Records, type Rows, readRecords } from "./records.js";
+import { sweepSummary } from "./sweep/summary.js";
 import { type TextColumn, TextTable } from "./text-table.js";
 
 export interface TableOptions {
@@ -61,9 +61,10 @@ function formatColumn(heading: string, values: readonly unknown[], digits: numbe
   return { heading: oneLine(heading), cells, align: isNumeric ? "right" : "left" };
 }
 
-/** A sweep stores `lazyDepth: "all"` and `maxDepth: "auto"` as null. This gives the word back. */
+/** A sweep stores `lazyDepth: "all"`, `maxDepth: "auto"` and the lack of a callback as null. This gives a word. */
 function wordBehindNull(records: Records, row: number, column: string): string | undefined {
   if (records.get(row, column) !== null || !records.columns.includes("rayHash")) return undefined;
+  if (column === "label") return BUILT_IN;
   const option = builders[records.get(row, "builder") as BuilderName]?.options.shape[column];
   const byDefault: unknown = option?.safeParse(undefined).data;
   return typeof byDefault === "string" ? byDefault : undefined;
@@ -76,26 +77,12 @@ function isConstant(records: Records, column: string): boolean {
   return true;
 }
 
-const mainResults =
-  `nodes duplication bytes sah epo lcv siblingOverlap testsPerRay p99Tests maxTests buildMs traceMs
-  error`.split(/\s+/);
-
-/** A sweep has some seventy columns. These are its settings, its main results and any that were added to it. */
-function sweepSummary(columns: readonly string[]): string[] | null {
-  if (!columns.includes("order") || !columns.includes("rayHash")) return null;
-  const lastSetting = Math.max(...raySettingColumns.map((name) => columns.indexOf(name)));
-  const lastOfOurs = columns.indexOf("order");
-  return columns.filter((name, at) =>
-    at <= lastSetting ? !/^rotation[XYZ]$/.test(name) : mainResults.includes(name) || at > lastOfOurs,
-  );
-}
-
 /** Formats an Arrow table, a list of objects, or one object such as `tree.stats()`. */
 export function table(rows: Rows | object, options: TableOptions = {}): TextTable {
   const { columns, maxRows, digits, fold, title } = parseOptions(tableOptions, options, "table");
   const isOneObject = isKeyed(rows);
   const records = readRecords(isOneObject ? [rows] : rows, "table");
-  const summary = columns || fold === false || records.length < 2 ? null : sweepSummary(records.columns);
+  const summary = columns || fold === false || records.length < 2 ? null : sweepSummary(records);
   const chosen = columns ?? summary ?? records.columns;
   let headings = Array.isArray(chosen) ? chosen.map((name) => [name, name]) : Object.entries(chosen);
   if (records.length > 0)

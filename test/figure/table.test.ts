@@ -1,9 +1,10 @@
 import { tableFromArrays } from "apache-arrow";
 import { range } from "d3-array";
 import { expect, test } from "vitest";
-import { sweep } from "../../src/experiment/index.js";
+import { sweep, withBaseline } from "../../src/experiment/index.js";
 import { formatNumber, formatShare, formatTick } from "../../src/figure/format.js";
-import { table } from "../../src/figure/index.js";
+import { metricHeatmaps, table } from "../../src/figure/index.js";
+import { evenCounts } from "../experiment/support.js";
 
 const cellsOf = (shown) =>
   shown
@@ -36,6 +37,24 @@ test("a sweep's null shows as the word that it stands for, if the builder takes 
     ["kd", "0", "auto", "–"],
     ["kd", "all", "auto", "–"],
   ]);
+});
+
+test("a sweep shows what tells its rows apart, then its main results, each with its ratio", async () => {
+  const spec = { scene: "cornell-box", triangles: 100, size: 4, repeats: 0 };
+  const results = await sweep({ ...spec, builder: ["median", "sbvh", "kd"], alpha: [0, 1] });
+  expect(cellsOf(table(results))[0].slice(0, 4)).toEqual(["builder", "alpha", "testsPerRay", "sah"]);
+  const [headings] = cellsOf(table(withBaseline(results, { builder: "median" })));
+  expect(headings.slice(2, 6)).toEqual(["testsPerRay", "testsPerRayRatio", "sah", "sahRatio"]);
+  expect(headings).not.toContain("boxTestsRatio");
+});
+
+test("the run with no callback has one name in a table, on a bar and on a heatmap", async () => {
+  const spec = { scene: "cornell-box", triangles: 100, size: 4, repeats: 0 };
+  const results = await sweep({ ...spec, cost: [undefined, evenCounts] });
+  expect(cellsOf(table(results))[1][0]).toBe("built-in");
+  const svg = (await metricHeatmaps(results, { x: "label" })).svg();
+  expect(svg).toContain(">built-in<");
+  expect(svg).toContain("(b) built-in");
 });
 
 test("Arrow tables show, with 64-bit integers", () => {

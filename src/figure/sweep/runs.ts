@@ -7,7 +7,7 @@ import { axesOf, type Rows, rowsOf, type Where } from "../../experiment/rows.js"
 import { RaycostError } from "../../runtime/errors.js";
 import type { Captions } from "../drawing.js";
 import type { Figure } from "../figure.js";
-import { formatValue } from "../format.js";
+import { BUILT_IN, formatValue } from "../format.js";
 import { labelOf } from "../labels.js";
 import { type PlotOptions, plot } from "../plot.js";
 import { checkColumns, isMissing, readRecords } from "../records.js";
@@ -92,9 +92,10 @@ export function otherAxes(runs: readonly Run[], shown: readonly (string | undefi
   return axesOf(runs).filter((axis) => !shown.some((name) => name !== undefined && saysTheSame(axis, name)));
 }
 
-/** What a numeric option's null stands for: a word that it was given, or that the builder does not take it. */
+/** What an option's null stands for: a word that it was given, or that the builder does not take it. */
 export function missingName(run: Run, column: string): string {
   if (column === "lazyDepth") return "eager";
+  if (column === "label") return BUILT_IN;
   return column === "maxDepth" && String(run.builder).startsWith("kd") ? "auto" : "n/a";
 }
 
@@ -106,7 +107,8 @@ function valueName(run: Run, column: string): string {
 /** A name that stands alone, such as "sponza, sbvh, alpha 1e-5". */
 export function runName(run: Run, columns: readonly string[]): string {
   const parts = columns.map((column) => {
-    if (isMissing(run[column])) return column === "lazyDepth" ? missingName(run, column) : "";
+    if (isMissing(run[column]))
+      return ["lazyDepth", "label"].includes(column) ? missingName(run, column) : "";
     if (typeof run[column] === "boolean") return run[column] ? column : `no\u00a0${column}`;
     const name = valueName(run, column);
     if (column === "rotation" && name !== "upright") return `rotated ${name}`;
