@@ -36,6 +36,7 @@ node use.mjs import.png
 node use.cjs require.png
 cmp import.png require.png
 
+test -s node_modules/raycost/docs/api.md
 npx --no raycost init
 npx --no raycost run
 grep -q "data:image/png" out/starter.html

@@ -2,11 +2,23 @@ import type { Command } from "commander";
 import type { Table } from "apache-arrow";
 
 /** Says what was written. A run that failed is a row like any other, but it fails the command. */
-async function reportTable(table: Table, path: string): Promise<void> {
+async function reportTable(table: Table, path: string, reused?: number): Promise<void> {
   const { rowsOf } = await import("../experiment/rows.js");
   const failed = rowsOf(table).filter(({ error }) => error).length;
-  console.log(`Wrote ${path} (rows: ${table.numRows}, failed: ${failed})`);
+  const reuse = reused === undefined ? "" : `, reused: ${reused}`;
+  console.log(`Wrote ${path} (rows: ${table.numRows}${reuse}, failed: ${failed})`);
   if (failed > 0) process.exitCode = 1;
+}
+
+/** A line for each run that succeeded, short enough for a terminal. */
+async function printMainResults(results: Table): Promise<void> {
+  const { axesOf, rowsOf } = await import("../experiment/rows.js");
+  const { table } = await import("../figure/table.js");
+  const rows = rowsOf(results).filter(({ error }) => !error);
+  if (rows.length === 0) return;
+  const times = rows.some(({ repeats }) => repeats > 0) ? ["buildMs", "traceMs"] : [];
+  const columns = [...axesOf(rows), "testsPerRay", "maxTests", "sah", ...times];
+  console.log(table(rows, { columns, maxRows: Infinity }).text());
 }
 
 export function addExperimentCommands(program: Command): void {
@@ -17,9 +29,11 @@ export function addExperimentCommands(program: Command): void {
     .requiredOption("-o, --out <file>", "the Arrow file for the results")
     .option("--shard <I/N>", "run only part I of N, counting from 1")
     .action(async (path: string, options: { out: string; shard?: string }) => {
-      const { sweep } = await import("../experiment/sweep.js");
+      const { runSweep } = await import("../experiment/sweep.js");
       const { readSpec } = await import("./spec.js");
-      await reportTable(await sweep(readSpec(path), options), options.out);
+      const { table, reused } = await runSweep(readSpec(path), options);
+      await printMainResults(table);
+      await reportTable(table, options.out, reused);
     });
 
   program

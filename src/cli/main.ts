@@ -25,6 +25,17 @@ addSceneCommands(program);
 addExperimentCommands(program);
 showProgress();
 
+// Commander looks for missing flags before unknown ones, which would hide a misspelling. So they wait.
+for (const command of program.commands) {
+  for (const option of command.options.filter(({ mandatory }) => mandatory)) {
+    option.makeOptionMandatory(false);
+    command.hook("preAction", () => {
+      if (command.getOptionValue(option.attributeName()) === undefined)
+        command.error(`error: required option '${option.flags}' not specified`);
+    });
+  }
+}
+
 program.parseAsync().catch((error: unknown) => {
   // A stack helps only with a fault of ours, not with bad input or a file that cannot be written.
   const isExpected = error instanceof RaycostError || (error instanceof Error && "syscall" in error);

@@ -96,8 +96,13 @@ async function readOwnResults(path: string, runs: ReadonlySet<Cell>): Promise<St
     stored.unshift({ path, ...resultsOf(table) });
   }
   for (const { path, rows } of stored) {
-    const foreign = rows.find((row) => !row.error && !runs.has(row.run));
-    if (foreign) throw refusal(path, `results of a different experiment (${rowNamer(rows)(foreign)})`);
+    const unasked = rows.filter((row) => !row.error && !runs.has(row.run));
+    if (unasked.length === 0) continue;
+    throw new RaycostError(
+      `${path} holds rows that this sweep does not ask for: ${unasked.length} of ${rows.length}, such as ` +
+        `"${rowNamer(rows)(unasked[0])}". It was not overwritten. Ask for them too and pick rows with rowsOf, ` +
+        "choose another output file, or delete that one.",
+    );
   }
   return stored;
 }

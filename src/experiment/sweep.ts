@@ -35,6 +35,14 @@ export async function sweep(
   spec: SweepSpec | readonly SweepSpec[],
   options: SweepOptions = {},
 ): Promise<SweepTable> {
+  return (await runSweep(spec, options)).table;
+}
+
+/** `sweep`, and how many of its rows were in the output file already. */
+export async function runSweep(
+  spec: SweepSpec | readonly SweepSpec[],
+  options: SweepOptions,
+): Promise<{ table: SweepTable; reused: number }> {
   const { out, shard, signal: given } = parseOptions(sweepOptions, options, "sweep");
   const { runs, provenance } = planSweep(spec, shard);
   const runsById = new Map(runs.map((run) => [run.id, run]));
@@ -42,9 +50,13 @@ export async function sweep(
   return interruptible(async (signal) => {
     const output = out ? await Output.open(out, new Set(runsById.keys()), provenance) : undefined;
     try {
+      let made = 0;
       const hooks = output && {
         settled: (run: Run, known: Cells) => reusable(output.rowsFor(run.id), run, known),
-        made: (row: Cells) => output.append(row),
+        made: (row: Cells) => {
+          made++;
+          return output.append(row);
+        },
       };
       const rows = await execute("Sweep", runs, hooks ?? {}, signal);
       const results = collect(provenance, rows, output?.earlier ?? []);
@@ -53,7 +65,7 @@ export async function sweep(
       keepAliveWith(table.schema.metadata, live);
       await output?.commit(table);
       reportFailures(results.rows);
-      return table;
+      return { table, reused: output ? rows.length - made : 0 };
     } finally {
       output?.close();
     }

@@ -1,5 +1,5 @@
 /** Runs cells: tslab's executor, with interrupts that reach the library and errors that Jupyter understands. */
-import { format } from "node:util";
+import { format, types } from "node:util";
 import type { Executor } from "tslab/dist/executor.js";
 import { InterruptError, messageOf, RaycostError } from "../runtime/errors.js";
 import { interruptible } from "../runtime/interrupt.js";
@@ -24,6 +24,12 @@ function reportUncaught(error: unknown): void {
   if (!(error instanceof InterruptError)) report(error);
 }
 
+function showLastValue(value: unknown): void {
+  if (types.isPromise(value)) console.warn("This cell ends in a promise: is an await missing?");
+  else if (isRich(value)) show(value);
+  else console.log(value);
+}
+
 export function createCellExecutor(): Executor {
   const { createExecutor }: ExecutorModule = tslabRequire()("./executor.js");
   const converter = createCellConverter();
@@ -33,7 +39,7 @@ export function createCellExecutor(): Executor {
     { node: converter, browser: converter, close: converter.close },
     {
       // tslab logs the value of a cell's last expression, and gives a diagnostic as a format and its values.
-      log: (value) => (isRich(value) ? show(value) : console.log(value)),
+      log: showLastValue,
       error: (first, ...values) =>
         values.length > 0 ? diagnostics.push(format(first, ...values)) : report(first),
     },

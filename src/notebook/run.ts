@@ -78,7 +78,10 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
   }
   const { notebookPage } = await import("../report/notebook.js");
   writeWhole(run.page, notebookPage(notebook, path));
-  if (failure) throw new RaycostError(`${path}: ${failure}`);
+  if (failure) {
+    const written = [...(outIsInput ? [] : [run.notebook]), run.page, ...run.tables];
+    throw new RaycostError(`${path}: ${failure}\nWrote what ran: ${written.join(", ")}`);
+  }
 
   if (inPlace) {
     if (!readFileSync(path).equals(original)) {

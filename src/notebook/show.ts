@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { format } from "node:util";
+import { format, types } from "node:util";
 import type { Table } from "apache-arrow";
 import { Figure } from "../figure/figure.js";
 import { heatmap, isFrame } from "../figure/heatmap.js";
@@ -44,7 +44,7 @@ function summaryOf(value: unknown): object | undefined {
 /** Whether a value is of little use as plain text. */
 export function isRich(value: unknown): boolean {
   const isOurs = isTrace(value) || value instanceof Tree || value instanceof Scene;
-  return isOurs || isDisplayable(value) || isArrowTable(value);
+  return isOurs || types.isPromise(value) || isDisplayable(value) || isArrowTable(value);
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
@@ -83,7 +83,7 @@ export function show(...values: unknown[]): void {
   const cell = currentCell();
   for (const given of values) {
     const value = summaryOf(given) ?? given;
-    if (value instanceof Promise) throw new RaycostError("show was given a promise. Await it first.");
+    if (types.isPromise(value)) throw new RaycostError("show was given a promise: is an await missing?");
     if (Array.isArray(value) && value.some(isRich)) {
       show(...value);
     } else if (cell) {

@@ -15,6 +15,7 @@ test.each([
   [["heatmpa"], "Did you mean heatmap"],
   [["run", "--inplace"], "Did you mean --in-place"],
   [["sweep", "spec.json"], "--out"],
+  [["heatmap", "x", "--bulder", "sbvh"], "Did you mean --builder"],
   [[], "Usage"],
 ])("%j is a usage error", async (args, hint) => {
   const { status, stderr } = await cli(args, newFolder());

@@ -43,3 +43,14 @@ test("a spec that is not JSON is named", async () => {
   const { status, stderr } = await cli(["sweep", "spec.json", "--out", "a.arrow"], folder);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^Cannot read the spec spec.json: /)]);
 });
+
+test("a sweep prints its main results, and how many rows it reused", async () => {
+  const folder = newFolder();
+  const run = (maxLeafSize) => {
+    writeFileSync(join(folder, "spec.json"), JSON.stringify({ ...spec, maxLeafSize }));
+    return cli(["sweep", "spec.json", "--out", "a.arrow"], folder);
+  };
+  expect((await run([1, 2])).stdout).toMatch(/^maxLeafSize +testsPerRay.*rows: 2, reused: 0/s);
+  expect((await run([1, 2, 4])).stdout).toContain("rows: 3, reused: 2");
+  expect((await run([1, 2])).stderr).toMatch(/does not ask for: 1 of 3.*maxLeafSize 4/);
+});

@@ -143,8 +143,8 @@ test("another experiment, another shard and another kind of file are never overw
   await sweep(spec, { out: path("a.arrow"), shard: "1/2" });
   writeFileSync(path("notes"), "mine");
   const before = readFileSync(path("a.arrow"));
-  await expect(sweep({ ...spec, size: 8 }, { out: path("a.arrow") })).rejects.toThrow(/different experiment/);
-  await expect(sweep(spec, { out: path("a.arrow"), shard: "2/2" })).rejects.toThrow(/different experiment/);
+  await expect(sweep({ ...spec, size: 8 }, { out: path("a.arrow") })).rejects.toThrow(/does not ask for/);
+  await expect(sweep(spec, { out: path("a.arrow"), shard: "2/2" })).rejects.toThrow(/does not ask for/);
   await expect(sweep(spec, { out: path("notes") })).rejects.toThrow(
     /not an Arrow IPC file. It was not overwritten/,
   );
@@ -212,6 +212,6 @@ test("of two experiments that start on one file together, one gives way", async 
   const ends = await Promise.allSettled(
     [4, 8].map((size) => sweep({ ...small, size, bins: [4, 8] }, { out })),
   );
-  expect(ends[1].reason.message).toMatch(/different experiment/);
+  expect(ends[1].reason.message).toMatch(/does not ask for/);
   expect(cellsOf(await openTable(out))).toEqual(cellsOf(ends[0].value));
 });

@@ -252,3 +252,7 @@ describe("distribution", () => {
     await expect(distributionPlot([frame, frame])).rejects.toThrow(/a name for each frame/);
   });
 });
+
+test("a plot of times that were not taken names repeats", () => {
+  expect(() => paretoPlot(costs)).toThrow(/no buildMs.*"repeats"/);
+});

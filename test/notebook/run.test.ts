@@ -135,3 +135,15 @@ describe("raycost run", () => {
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 });
+
+test("a missing await is pointed out, and a failed run says what it wrote", async () => {
+  const folder = newFolder();
+  const cells = [
+    code('import { loadScene, show } from "raycost";\nloadScene("cornell-box", { triangles: 100 })'),
+    code("show([Promise.resolve(1)]);"),
+  ];
+  writeNotebook(join(folder, "a.ipynb"), cells);
+  const { status, stderr } = await cli(["run", "a.ipynb"], folder);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/await missing.*Wrote .*a\.ipynb, .*a\.html/s)]);
+  expect(JSON.stringify(readJson(join(folder, "out/a.ipynb")).cells[0].outputs)).toContain("await missing");
+});

@@ -1,7 +1,7 @@
 /** What the figures of a sweep have in common: which rows they draw, and what they call them. */
 import { greatest, group } from "d3-array";
 import { z } from "zod";
-import type { SweepRow } from "../../experiment/columns.js";
+import { type SweepRow, timeColumns } from "../../experiment/columns.js";
 import { settingColumns } from "../../experiment/roles.js";
 import { axesOf, type Rows, rowsOf, type Where } from "../../experiment/rows.js";
 import { RaycostError } from "../../runtime/errors.js";
@@ -66,7 +66,9 @@ export function selectRuns(
   const faultOf = (run: Run): string | undefined => {
     if (run.error) return "failed";
     const missing = columns.measured.find((name) => !isValue(run[name]));
-    if (missing !== undefined) return `have no ${missing}`;
+    const isUntimed = run.repeats === 0 && timeColumns.some((name) => missing?.startsWith(name));
+    if (missing !== undefined)
+      return `have no ${missing}${isUntimed ? ' (times need "repeats" of 1 or more)' : ""}`;
     const zero = columns.logarithmic?.find((name) => !isMissing(run[name]) && (run[name] as number) <= 0);
     return zero && `have no place on a log axis of ${zero}`;
   };
