@@ -7,8 +7,6 @@ import { grouped } from "./messages.js";
 /** More than any function has options, and far fewer than a scene may have objects. */
 const MAX_LISTED = 60;
 
-const MAX_LISTED_NAMES = 40;
-
 /** The valid name that was probably meant, if any is near. Case does not count. */
 function nearestName(name: string, valid: readonly string[]): string | undefined {
   const typed = name.toLowerCase();
@@ -30,7 +28,7 @@ function nearestName(name: string, valid: readonly string[]): string | undefined
 export function unknownName(what: string, name: string, valid: readonly string[]): RaycostError {
   const nearest = nearestName(String(name), valid);
   const hint = nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
-  const listed = valid.length > MAX_LISTED_NAMES ? valid.slice(0, MAX_LISTED_NAMES / 2) : valid;
+  const listed = valid.length > MAX_LISTED ? valid.slice(0, MAX_LISTED / 3) : valid;
   const more = listed.length < valid.length ? `, and ${grouped(valid.length - listed.length)} more` : "";
   const list = valid.length > 0 ? ` Valid: ${listed.join(", ")}${more}.` : "";
   return new RaycostError(`Unknown ${what} "${name}".${hint}${list}`);

@@ -185,7 +185,7 @@ describe("show", () => {
   });
 
   test("names a missing await", async () => {
-    expect((await run("show(buildTree(box))")).error.evalue).toMatch(/Await it/);
+    expect((await run("show(buildTree(box))")).error.evalue).toMatch(/await missing/);
   });
 });
 
