@@ -20,11 +20,11 @@ import type { Size } from "../drawing.js";
 import type { Segment } from "../overlay.js";
 import { renderAside } from "./backdrop.js";
 
-/** In lengths of the path: how far off the camera stands, how high, and how wide its view is there. */
+/** In sizes of what is shown: how far off the camera stands, how high, and how wide its view is there. */
 const DISTANCE = 3;
 const HEIGHT = 0.6;
-const BREADTH = 1.25;
-/** Also in those lengths: how near to the path the cut is made. */
+const BREADTH = 1.15;
+/** Also in those sizes: how near to the path the cut is made. */
 const CLEARANCE = 0.04;
 
 /** Unit vectors for a view in which `along` runs to the right, and `up` is up unless it is `along` too. */
@@ -35,25 +35,42 @@ function sideAxes(along: Vector, up: Vector): { right: Vector; above: Vector; to
   return { right: cross(above, toEye), above, toEye };
 }
 
+function spanOf(
+  points: readonly Vector[],
+  place: (point: Vector) => number,
+): { middle: number; size: number } {
+  const [least, most] = extent(points, place) as [number, number];
+  return { middle: (least + most) / 2, size: most - least };
+}
+
 /**
- * Looks at a path from the side of its first segment, with all that is in front of that cut away.
+ * Looks at some points from the side of a ray, with all that is in front of the ray cut away.
  * Otherwise a room would show only the outside of its wall.
  */
 export async function cutaway(
   tree: Tree,
-  path: readonly Segment[],
+  [from, to]: Segment,
+  points: readonly Vector[],
   up: Vector,
   { width, height }: Size,
 ): Promise<Frame> {
-  const [from, to] = path[0];
   const { right, above, toEye } = sideAxes(subtract(to, from), up);
-  const [[left, rightmost], [lowest, highest]] = [right, above].map(
-    (axis) => extent(path.flat(), (point) => dot(subtract(point, from), axis)) as [number, number],
+  const [across, upward, outward] = [right, above, toEye].map((axis) =>
+    spanOf(points, (point) => dot(subtract(point, from), axis)),
   );
-  const size = Math.max(rightmost - left, ((highest - lowest) * width) / height);
-  const target = add(from, add(times(right, (left + rightmost) / 2), times(above, (lowest + highest) / 2)));
-  const eye = add(target, add(times(toEye, DISTANCE * size), times(above, HEIGHT * size)));
-  const fov = (360 / Math.PI) * Math.atan((BREADTH * height) / width / 2 / DISTANCE);
+  const size = Math.max(across.size, (upward.size * width) / height, outward.size);
+  const centre = add(from, add(times(right, across.middle), times(above, upward.middle)));
+  const eye = add(centre, add(times(toEye, DISTANCE * size), times(above, HEIGHT * size)));
+
+  // Aim at the middle of the points as the eye sees them, and zoom until they fill the picture.
+  const forward = normalize(subtract(centre, eye));
+  const top = cross(right, forward);
+  const [x, y] = [right, top].map((axis) =>
+    spanOf(points, (point) => dot(subtract(point, eye), axis) / dot(subtract(point, eye), forward)),
+  );
+  const aim = add(forward, add(times(right, x.middle), times(top, y.middle)));
+  const target = add(eye, times(aim, DISTANCE * size));
+  const fov = (360 / Math.PI) * Math.atan((BREADTH * Math.max((x.size * height) / width, y.size)) / 2);
   const camera = completeCamera({ eye, target, up: above, fov });
 
   const rays = cameraSource(camera, width, height).rays();

@@ -1,7 +1,17 @@
 /** The lines in the scene that stand for a ray and its steps. */
 import { median, quantile } from "d3-array";
 import type { Journey, Step } from "../../explain/ray-steps.js";
-import { add, dot, length, mix, normalize, subtract, times, vertexAt } from "../../scene/vector.js";
+import {
+  add,
+  dot,
+  length,
+  mix,
+  normalize,
+  subtract,
+  times,
+  type Vector,
+  vertexAt,
+} from "../../scene/vector.js";
 import { formatNumber } from "../format.js";
 import type { Segment } from "../overlay.js";
 import type { Overlay } from "../picture.js";
@@ -58,6 +68,25 @@ export function layersOf(journey: Journey): Layer[] {
     ),
     layer("Triangles hit", bold, ({ outcome }) => outcome === "hit"),
   ].flat();
+}
+
+/** The part of a segment inside the scene's box, or all of it if that part is next to nothing. */
+export function withinScene({ outline }: Journey, segment: Segment): Segment {
+  const { min, max } = outline.tree.scene.bounds();
+  const [from, to] = segment;
+  let [enter, leave] = [0, 1];
+  for (const axis of [0, 1, 2].filter((each) => from[each] !== to[each])) {
+    const shares = [min, max].map((corner) => (corner[axis] - from[axis]) / (to[axis] - from[axis]));
+    enter = Math.max(enter, Math.min(...shares));
+    leave = Math.min(leave, Math.max(...shares));
+  }
+  return leave - enter > 1e-4 ? [mix(from, to, enter), mix(from, to, leave)] : segment;
+}
+
+/** The corners of the leaves that were entered. */
+export function leafCorners(journey: Journey): Vector[] {
+  const leaves = journey.steps.filter(({ kind }) => kind === "leaf").slice(0, MAX_DRAWN);
+  return leaves.flatMap((step) => edgesOf(journey, step).flat());
 }
 
 /** The stretch of the first ray where most of its leaves are, if that is too small to see in the whole. */

@@ -4,6 +4,7 @@ import { followRay, type RayChoice } from "../../explain/ray-steps.js";
 import type { Pixel } from "../../explain/replay.js";
 import { RaycostError } from "../../runtime/errors.js";
 import { parseOptions } from "../../runtime/options.js";
+import type { Vector } from "../../scene/vector.js";
 import type { Frame } from "../../trace/render.js";
 import type { Trace } from "../../trace/result.js";
 import { Figure } from "../figure.js";
@@ -14,7 +15,7 @@ import type { Overlay, Picture } from "../picture.js";
 import { backdrop } from "./backdrop.js";
 import { formatCount } from "./count.js";
 import { cutaway } from "./cutaway.js";
-import { busyStretch, type Layer, layersOf, segmentOf } from "./ray-lines.js";
+import { busyStretch, type Layer, layersOf, leafCorners, segmentOf, withinScene } from "./ray-lines.js";
 
 /** In rays. Between these, a side view is as fine as the frame, and so costs about as much. */
 const [LEAST_WIDTH, MOST_WIDTH] = [128, 400];
@@ -76,18 +77,19 @@ export async function rayPicture(
   const width = Math.min(Math.max(frame?.width ?? MOST_WIDTH, LEAST_WIDTH), MOST_WIDTH);
   const size = { width, height: Math.round(width * shape) };
   const { up } = frame?.camera ?? traced.tree.scene.camera();
-  const fromSide = async (part: readonly Segment[]): Promise<Picture> =>
-    drawOver(await cutaway(traced.tree, part, up, size), layers, path);
+  const fromSide = async (points: readonly Vector[]): Promise<Picture> =>
+    drawOver(await cutaway(traced.tree, path[0], points, up, size), layers, path);
 
+  const inside = path.map((segment) => withinScene(journey, segment));
   const panels: Picture[] = [];
   if (frame) panels.push({ ...(await drawOver(frame, layers, path, pixel)), title: "From the camera" });
   panels.push({
-    ...(await fromSide(path)),
+    ...(await fromSide([...inside.flat(), ...leafCorners(journey)])),
     title: "From the side, cut open",
     note: "The ray runs from left to right.",
   });
-  const stretch = busyStretch(journey, path[0]);
-  if (stretch) panels.push({ ...(await fromSide([stretch])), title: "Closer, where most leaves are" });
+  const stretch = busyStretch(journey, inside[0]);
+  if (stretch) panels.push({ ...(await fromSide(stretch)), title: "Closer, where most leaves are" });
 
   const tests = steps.filter(({ kind }) => kind !== "interior" && kind !== "leaf").length;
   const description = title ?? `${name}: ${formatCount(tests, "test")}`;
