@@ -10,6 +10,7 @@ import type { Trace } from "../trace/result.js";
 import { stepKinds } from "../trace/steps.js";
 import { arrowTable, columnsOf, labels } from "./columns.js";
 import { Culprits } from "./culprits.js";
+import { familiesOf } from "./groups.js";
 import { type Charges, Ledger } from "./ledger.js";
 import { finished, outlineOf } from "./outline.js";
 import { type Region, regionSchema, replay, requireTrace, selectRays } from "./replay.js";
@@ -18,14 +19,14 @@ import type { Visits } from "./visits.js";
 export interface BlameOptions {
   /** Counts only the rays of these pixels. */
   region?: Region;
-  /** One row for each "triangle" (the default) or for each "object". */
-  by?: "triangle" | "object";
+  /** One row for each "triangle" (the default), "object", or "family" of numbered objects. */
+  by?: "triangle" | "object" | "family";
   signal?: AbortSignal;
 }
 
 export const blameOptions = z.strictObject({
   region: regionSchema.optional(),
-  by: z.enum(["triangle", "object"]).default("triangle"),
+  by: z.enum(["triangle", "object", "family"]).default("triangle"),
   signal: workOptions.signal,
 });
 
@@ -43,6 +44,8 @@ export interface ObjectCharges {
 
 export interface Account {
   rays: number;
+  /** All the tests that were charged. */
+  wasted: number;
   ledger: Ledger;
   charges: Charges;
   /** The object of each charged triangle. */
@@ -112,27 +115,35 @@ export async function accountOf(traced: Trace, { region, signal }: BlameOptions 
   const charges = ledger.charges();
   const names = Array.from(charges.triangle, (triangle) => scene.objectOf(triangle));
   const rays = selection.rays.length / 8;
-  const account = { rays, ledger, charges, names, objects: sumByObject(traced, charges, names, rays) };
+  const wasted = fsum(charges.wastedTriangleTests) + fsum(charges.wastedNodeTests);
+  const account = {
+    rays,
+    wasted,
+    ledger,
+    charges,
+    names,
+    objects: sumByObject(traced, charges, names, rays),
+  };
   lastAccounts.set(traced, { region: JSON.stringify(region), account });
   return account;
 }
 
-/** The tests that found nothing, by the triangle or the object that caused them, worst first. */
+/** The tests that found nothing, by the triangle, object or family that caused them, worst first. */
 export async function blame(traced: Frame | Trace, options: BlameOptions = {}): Promise<Table> {
   requireTrace(traced, "blame");
   const settings = parseOptions(blameOptions, options, "blame");
   const { charges, names, objects } = await accountOf(traced, settings);
-  if (settings.by === "object") {
-    return arrowTable(
-      columnsOf(objects, {
-        object: "text",
-        triangles: "number",
-        wastedTriangleTests: "number",
-        wastedNodeTests: "number",
-        wastedPerRay: "number",
-        share: "number",
-      }),
-    );
+  const sums = {
+    triangles: "number",
+    wastedTriangleTests: "number",
+    wastedNodeTests: "number",
+    wastedPerRay: "number",
+    share: "number",
+  } as const;
+  if (settings.by === "object") return arrowTable(columnsOf(objects, { object: "text", ...sums }));
+  if (settings.by === "family") {
+    const families = familiesOf(traced.tree.scene, objects).map((row) => ({ ...row, family: row.name }));
+    return arrowTable(columnsOf(families, { family: "text", objects: "number", ...sums }));
   }
   const { triangle, ...wasted } = structuredClone(charges);
   return arrowTable({ triangle, object: labels(names), ...wasted });

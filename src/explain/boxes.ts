@@ -37,22 +37,27 @@ export function reach(box: Box, face: number): number {
   return face < 3 ? -box[face] : box[face];
 }
 
-/** The box around the part of a triangle that is inside `bounds`, by Sutherland and Hodgman's clipping. */
+/** The part of a polygon that is inside a box's face at `plane`, by Sutherland and Hodgman's clipping. */
+export function clipPolygon(polygon: readonly Vector[], face: number, plane: number): Vector[] {
+  const inside = (point: Vector): number => (face < 3 ? 1 : -1) * (point[face % 3] - plane);
+  return polygon.flatMap((from, index) => {
+    const to = polygon[(index + 1) % polygon.length];
+    const [start, end] = [inside(from), inside(to)];
+    return [
+      ...(start >= 0 ? [from] : []),
+      ...(start * end < 0 ? [mix(from, to, start / (start - end))] : []),
+    ];
+  });
+}
+
+/** The box around the part of a triangle that is inside `bounds`. */
 export function clippedBox(corners: Float32Array, bounds: Box): number[] {
   const whole = boxAround(corners);
   let polygon: Vector[] | undefined;
   for (let face = 0; face < 6; face++) {
     if (reach(whole, face) <= reach(bounds, face)) continue;
-    const inside = (point: Vector): number => (face < 3 ? 1 : -1) * (point[face % 3] - bounds[face]);
     polygon ??= [0, 1, 2].map((corner) => vertexAt(corners, corner));
-    polygon = polygon.flatMap((from, index, all) => {
-      const to = all[(index + 1) % all.length];
-      const [start, end] = [inside(from), inside(to)];
-      return [
-        ...(start >= 0 ? [from] : []),
-        ...(start * end < 0 ? [mix(from, to, start / (start - end))] : []),
-      ];
-    });
+    polygon = clipPolygon(polygon, face, bounds[face]);
   }
   // Rounding can lose a triangle that only touches the bounds.
   const box = polygon?.length ? boxAround(polygon.flat()) : whole;

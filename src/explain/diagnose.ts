@@ -1,4 +1,5 @@
 /** Measures a view of a scene, finds its worst objects, and measures what some changes would do. */
+import { inspect } from "node:util";
 import { median, sort } from "d3-array";
 import { z } from "zod";
 import { InterruptError, RaycostError } from "../runtime/errors.js";
@@ -13,6 +14,8 @@ import { buildTree, requireScene } from "../tree/build.js";
 import { builders } from "../tree/builders.js";
 import { isLazy, type ResolvedTreeOptions, resolveTreeOptions, type TreeOptions } from "../tree/options.js";
 import { type Account, accountOf } from "./blame.js";
+import { cutLongTriangles } from "./cut.js";
+import { type Group, suspectsOf } from "./groups.js";
 import { type Finding, findProblems } from "./health.js";
 
 /** The tree to start from, and the rays to send through it. */
@@ -27,6 +30,8 @@ const LONG_TRACE_MS = 1000;
 export interface Trial {
   /** What was changed, in a few words. */
   change: string;
+  /** As code: the options of its tree, or how its scene comes from the one given. */
+  recipe: string;
   frame: Frame;
   testsPerRay: number;
   /** The median of a few, where the tree is not lazy and the trace is short. */
@@ -42,8 +47,12 @@ export interface Diagnosis {
   given: Trial;
   /** The same rays through other trees. These have been disposed. */
   otherTrees: Trial[];
-  /** The same tree without the worst object, unless that is the only one. */
-  removal?: Trial & { object: string; changedPixels: number };
+  /** Objects and groups of them, worst first. */
+  suspects: Group[];
+  /** The same tree without the worst of those, unless the scene is one object. */
+  removal?: Trial & { changedPixels: number };
+  /** The same tree with the long diagonal triangles in pieces, if there are any. */
+  cut?: Trial;
   /** Work that met a limit, and why. */
   failures: { what: string; reason: string }[];
   account: Account;
@@ -79,11 +88,21 @@ function otherTreesFor(given: ResolvedTreeOptions): [change: string, options: Tr
   const changes: [string, TreeOptions][] = [];
   if (builder !== "binned") changes.push(["Binned SAH", { builder: "binned", arity, lazyRefinement }]);
   if (builder !== "sbvh") changes.push(["SBVH", { builder: "sbvh", arity, lazyRefinement }]);
-  if (builder !== "kd-exact") changes.push(["kd-tree", { builder: "kd-exact", lazyRefinement }]);
+  if (builder !== "kd-exact") changes.push(["kd-exact", { builder: "kd-exact", lazyRefinement }]);
   if (arity === undefined) changes.push(["4-wide binned SAH", { arity: 4, lazyRefinement }]);
   else if (arity < 8)
     changes.push([`${2 * arity}-wide`, { ...given, arity: 2 * arity, lazyDepth: undefined }]);
   return changes;
+}
+
+/** The builder, and the options that are not its defaults. */
+function recipeOf(options: TreeOptions): string {
+  const { builder, ...rest } = resolveTreeOptions(options);
+  const defaults = builders[builder].options.parse({});
+  const changed = Object.entries(rest).filter(([name, value]) => value !== defaults[name]);
+  const code = (value: unknown): string =>
+    typeof value === "function" ? inspect(value) : JSON.stringify(value);
+  return `{ ${[["builder", builder], ...changed].map(([name, value]) => `${name}: ${code(value)}`).join(", ")} }`;
 }
 
 async function runTrial(
@@ -100,7 +119,17 @@ async function runTrial(
   const { nodes, bytes, triangleBytes } = tree.stats();
   const { testsPerRay } = frame.stats();
   const traceMs = median(times) as number;
-  return { change, frame, testsPerRay, traceMs, buildMs: tree.buildMs, nodes, bytes: bytes + triangleBytes };
+  const recipe = recipeOf(options);
+  return {
+    change,
+    recipe,
+    frame,
+    testsPerRay,
+    traceMs,
+    buildMs: tree.buildMs,
+    nodes,
+    bytes: bytes + triangleBytes,
+  };
 }
 
 export async function diagnose(scene: Scene, options: ExplainOptions): Promise<Diagnosis> {
@@ -133,39 +162,49 @@ export async function diagnose(scene: Scene, options: ExplainOptions): Promise<D
     const given = await runTrial("As given", scene, tree, rays);
     report(++done);
     const account = await accountOf(given.frame);
-    const findings = await attempt("Scene health", () => findProblems(scene));
+    const findings = await attempt("Scene health", () => findProblems(scene, account.ledger));
 
-    const otherTrees: Trial[] = [];
+    const tryChange = (
+      change: string,
+      changed: () => Scene | Promise<Scene>,
+      options: TreeOptions = tree,
+    ): Promise<Trial | undefined> =>
+      attempt(change, async () => {
+        const trial = await runTrial(change, await changed(), options, rays);
+        trial.frame.tree.dispose();
+        return trial;
+      });
+
+    const trials: Trial[] = [];
     for (const [change, other] of changes) {
-      const trial = await attempt(change, () => runTrial(change, scene, other, rays));
-      trial?.frame.tree.dispose();
-      if (trial) otherTrees.push(trial);
+      const trial = await tryChange(change, () => scene, other);
+      if (trial) trials.push(trial);
     }
+    const otherTrees = sort(trials, (trial) => trial.testsPerRay);
+    const suspects = suspectsOf(scene, account.objects);
+    const diagnosis: Diagnosis = { given, otherTrees, suspects, failures, account, findings };
 
-    const object = scene.objects.length > 1 ? account.objects[0]?.object : undefined;
-    const diagnosis: Diagnosis = {
-      given,
-      otherTrees: sort(otherTrees, (trial) => trial.testsPerRay),
-      failures,
-      account,
-      findings,
-    };
-    if (object === undefined) return diagnosis;
-    const change = `Without ${object}`;
-    const trial = await attempt(change, () => runTrial(change, scene.without(object), tree, rays));
-    if (!trial) return diagnosis;
-    trial.frame.tree.dispose();
-    const changedPixels = given.frame.t.filter((t, pixel) =>
-      differs(given.frame, t, trial.frame.t[pixel]),
-    ).length;
-    return { ...diagnosis, removal: { ...trial, object, changedPixels } };
+    if (scene.objects.length > 1 && suspects.length > 0) {
+      const { name, pattern } = suspects[0];
+      const trial = await tryChange(`Without ${name}`, () => scene.without(pattern));
+      const recipe = `scene.without(${typeof pattern === "string" ? JSON.stringify(pattern) : pattern})`;
+      if (trial)
+        diagnosis.removal = { ...trial, recipe, changedPixels: countChanged(given.frame, trial.frame) };
+    }
+    if (findings?.some(({ problem }) => problem === "long diagonal")) {
+      const trial = await tryChange("Long diagonals cut", () => cutLongTriangles(scene));
+      if (trial) diagnosis.cut = { ...trial, recipe: "await cutLongTriangles(scene)" };
+    }
+    return diagnosis;
   }
 
-  const task = { label: "Explaining", unit: "steps", total: changes.length + 4 };
+  const task = { label: "Explaining", unit: "steps", total: changes.length + 5 };
   return interruptible(() => withProgress(task, measureAll), work.signal);
 }
 
 /** A ray that stops at any hit has only one answer that matters: whether there is one. */
-function differs({ query }: Frame, before: number, after: number): boolean {
-  return query === "any" ? Number.isFinite(before) !== Number.isFinite(after) : before !== after;
+function countChanged({ query, t }: Frame, after: Frame): number {
+  const answer = (distance: number): number | boolean =>
+    query === "any" ? Number.isFinite(distance) : distance;
+  return t.filter((distance, pixel) => answer(distance) !== answer(after.t[pixel])).length;
 }

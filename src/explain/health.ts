@@ -9,6 +9,7 @@ import { requireScene } from "../tree/build.js";
 import { boxAround, surfaceArea } from "./boxes.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { DuplicateFinder } from "./duplicates.js";
+import type { Ledger } from "./ledger.js";
 
 /** Each problem, and what it means. */
 export const problems = {
@@ -16,7 +17,7 @@ export const problems = {
   duplicate: "Each has the same three corners as an earlier triangle, so rays test both.",
   huge: "Each has over 1% of the area of the scene's box. That is harmless in a flat wall, and costly across other geometry.",
   "long diagonal":
-    "Each is over 5% as long as the scene, in a box of over 40 times its area. Many rays enter the box, and few hit.",
+    "Each is over 5% as long as the scene, in a box of over 40 times its area. Many rays enter the box, and few hit. Model them in shorter segments, or use cutLongTriangles.",
 } as const;
 
 const HUGE_SHARE = 0.01;
@@ -35,6 +36,8 @@ export interface Finding {
   /** How many of the object's triangles have the problem, and the first of them. */
   triangles: number;
   example: number;
+  /** The tests that were charged to them, if there was a ledger. */
+  wasted: number;
 }
 
 function problemOfShape(
@@ -65,25 +68,38 @@ function problemOfShape(
   return area > HUGE_SHARE * sceneArea ? "huge" : undefined;
 }
 
+/** Says what is wrong with the shape of one of a scene's `triangles`, if anything. */
+export function shapeChecker(scene: Scene, triangles: Float32Array): (index: number) => Problem | undefined {
+  const { min, max } = scene.bounds();
+  const [sceneArea, sceneLength] = [surfaceArea([...min, ...max]), length(subtract(max, min))];
+  return (index) => problemOfShape(triangles, index, sceneArea, sceneLength);
+}
+
 /** In the order of `problems`, and then with the most triangles first. */
-export function findProblems(scene: Scene): Promise<Finding[]> {
+export function findProblems(scene: Scene, ledger?: Ledger): Promise<Finding[]> {
   const found = new Map<string, Finding>();
   function note(problem: Problem, example: number): void {
     const object = scene.objectOf(example);
-    const finding = found.get(`${problem}:${object}`) ?? { problem, object, triangles: 0, example };
+    const finding = found.get(`${problem}:${object}`) ?? {
+      problem,
+      object,
+      triangles: 0,
+      example,
+      wasted: 0,
+    };
     finding.triangles++;
+    finding.wasted += ledger?.totalOf(example) ?? 0;
     found.set(`${problem}:${object}`, finding);
   }
 
   async function check(signal: AbortSignal, report: (done: number) => void): Promise<Finding[]> {
     const triangles = scene.triangles();
-    const { min, max } = scene.bounds();
-    const [sceneArea, sceneLength] = [surfaceArea([...min, ...max]), length(subtract(max, min))];
+    const problemOf = shapeChecker(scene, triangles);
     const duplicates = new DuplicateFinder(triangles);
     for (let first = 0; first < scene.triangleCount; first += TRIANGLES_BETWEEN_BREATHS) {
       const end = Math.min(first + TRIANGLES_BETWEEN_BREATHS, scene.triangleCount);
       for (let index = first; index < end; index++) {
-        const problem = problemOfShape(triangles, index, sceneArea, sceneLength);
+        const problem = problemOf(index);
         if (problem) note(problem, index);
         if (duplicates.isRepeat(index)) note("duplicate", index);
       }

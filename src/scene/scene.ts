@@ -1,3 +1,4 @@
+import { isRegExp } from "node:util/types";
 import { RaycostError } from "../runtime/errors.js";
 import { MAX_FLAT_TRIANGLES } from "../runtime/geometry.js";
 import { grouped } from "../runtime/messages.js";
@@ -191,11 +192,15 @@ export class Scene {
     });
   }
 
-  /** The scene less the named objects, seen through the same cameras. Later triangles are renumbered. */
-  without(...names: string[]): Scene {
+  /** The scene less the objects named or matched, seen through the same cameras. Later triangles are renumbered. */
+  without(...names: (string | RegExp)[]): Scene {
     const known = new Set(this.objects.map((object) => object.name));
-    for (const name of names) if (!known.has(name)) throw unknownName("object", String(name), [...known]);
-    const removed = new Set(names);
+    const matching = (name: string | RegExp): string[] => {
+      const found = isRegExp(name) ? [...known].filter((each) => each.search(name) >= 0) : [name];
+      if (!known.has(found[0])) throw unknownName("object", String(name), [...known]);
+      return found;
+    };
+    const removed = new Set(names.flatMap(matching));
     const parts = this.placements.filter((placement) => !removed.has(placement.name));
     return this.derive(parts, (camera) => camera);
   }

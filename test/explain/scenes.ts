@@ -62,6 +62,16 @@ export function withSlivers(scene, seed = 1) {
   return scene.merge(createScene({ shapes: [mesh("slivers", positions.flat())] }));
 }
 
+/** Two dozen diagonal ropes in two numbered families, among a dozen small balls. */
+export const rigging = createScene({
+  shapes: Array.from({ length: 12 }, (_, at) => [
+    mesh(`Rope_Stay.00${at}`, [at / 9, 0, 0, 4, 4, 4, 4, 4.01, 4]),
+    mesh(`Rope_Shroud_${at}`, [4, at / 9, 0, 0, 4, 4, 0, 4.01, 4]),
+    { ...mesh(`${"ABCDEFGHIJKL"[at]} ball`, closedBall(1, 0.2)), transform: { translate: [at / 3, 0, 2] } },
+  ]).flat(),
+  views: { front: { eye: [2, 2, 10], target: [2, 2, 2], fov: 45 } },
+});
+
 /** A right triangle in the plane z = `z`, with its square corner at (x, y). */
 export const corner = (x, y, z = 0, size = 1) => [x, y, z, x + size, y, z, x, y + size, z];
 

@@ -4,7 +4,7 @@ import { blamePicture, nodePicture, rayPicture, splitPlot } from "../../src/figu
 import { createScene } from "../../src/scene/index.js";
 import { render, trace } from "../../src/trace/index.js";
 import { buildTree } from "../../src/tree/index.js";
-import { corner, mesh, mixed, rowsOf } from "../explain/scenes.js";
+import { corner, mesh, mixed, rigging, rowsOf } from "../explain/scenes.js";
 
 const size = { width: 32, height: 24, threads: 1 };
 const textOf = (figure) => figure.drawing.shapes.flatMap((shape) => shape.text ?? []).join("\n");
@@ -60,6 +60,20 @@ test("draws one's own rays: straight up, past the scene, and of no length", asyn
     expect(textOf(figure)).toContain(`Ray ${ray}: ${traced.tests[ray]} test`);
     expect(figure.svg()).not.toContain("NaN");
   }
+});
+
+test("the side view is filled by what a ray from afar tested", async () => {
+  const camera = { eye: [2, 2, 200], target: [2, 2, 2], fov: 2 };
+  const frame = await render(await buildTree(rigging), { ...size, camera });
+  const { shapes } = (await rayPicture(frame, hottestPixel(frame))).drawing;
+  const side = shapes.filter((shape) => shape.kind === "image" && shape.isFrame)[1];
+  const ys = shapes
+    .filter((shape) => shape.stroke === "#1f6fe0" && shape.lines && shape.x === side.x)
+    .flatMap((shape) => shape.lines)
+    .flatMap((line) => line.filter((_, at) => at % 2 === 1));
+  const filled = (Math.max(...ys) - Math.min(...ys)) / side.height;
+  expect(filled).toBeGreaterThan(0.7);
+  expect(filled).toBeLessThan(0.95);
 });
 
 test("colours each pixel by what its triangle or its object was charged", async () => {

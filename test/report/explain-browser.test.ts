@@ -71,7 +71,7 @@ test.skipIf(!executablePath && !process.env.CI)(
       );
     const trials = [
       ["As given", scene, {}],
-      ["kd-tree", scene, { builder: "kd-exact" }],
+      ["kd-exact", scene, { builder: "kd-exact" }],
       [`Without ${hostile}`, mixed, {}],
     ];
     // In the narrow window, the pictures are scaled down.

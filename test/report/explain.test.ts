@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { blame, cutLongTriangles } from "../../src/explain/index.js";
 import { explain } from "../../src/report/index.js";
 import { loadScene, sceneFromTriangles } from "../../src/scene/index.js";
 import { makeRays, render } from "../../src/trace/index.js";
 import { buildTree } from "../../src/tree/index.js";
-import { corner, mixed, rowsOf, withSlivers } from "../explain/scenes.js";
+import { corner, mixed, rigging, rowsOf, withSlivers } from "../explain/scenes.js";
 import { cli, temporaryFolders } from "../notebook/helpers.js";
 
 const folder = temporaryFolders()();
@@ -26,11 +27,39 @@ test("names the slivers, and its figures are those of real builds", async () => 
   expect(Object.fromEntries(rowsOf(report.changes).map((row) => [row.change, row.testsPerRay]))).toEqual({
     "As given": await testsPerRay(scene, {}),
     SBVH: await testsPerRay(scene, { builder: "sbvh" }),
-    "kd-tree": await testsPerRay(scene, { builder: "kd-exact" }),
+    "kd-exact": await testsPerRay(scene, { builder: "kd-exact" }),
     "4-wide": await testsPerRay(scene, { arity: 4 }),
     "Without slivers": await testsPerRay(room, {}),
+    "Long diagonals cut": await testsPerRay(await cutLongTriangles(scene), {}),
   });
   expect(report.bundle()["text/html"]).toContain("Without slivers");
+});
+
+test("names a group of numbered objects, and every recipe gives its row's figure", async () => {
+  const given = { maxLeafSize: 2 };
+  const report = await explain(rigging, { ...given, ...size });
+  expect(`${report}`).toMatch(/24 objects named like "Rope\*".*All the rest +3 .*{ builder: "kd-exact" }/s);
+
+  const changes = rowsOf(report.changes);
+  expect(changes).toHaveLength(6);
+  for (const { recipe, testsPerRay: reported } of changes) {
+    const run = new Function("scene", "cutLongTriangles", `return (async () => (${recipe}))()`);
+    const made = await run(rigging, cutLongTriangles);
+    expect(await (made.builder ? testsPerRay(rigging, made) : testsPerRay(made, given))).toBe(reported);
+  }
+});
+
+test("a scene of one object gets the share of its long diagonals, and a fix", async () => {
+  const named = withSlivers(await loadScene("cornell-box", { triangles: 1000 }));
+  const scene = sceneFromTriangles(named.triangles());
+  const view = { ...size, camera: named.camera() };
+  const report = await explain(scene, view);
+  const rows = rowsOf(await blame(await render(await buildTree(scene), view)));
+  const waste = (some) => some.reduce((sum, row) => sum + row.wastedTriangleTests + row.wastedNodeTests, 0);
+  const slivers = rows.filter(({ triangle }) => named.objectOf(triangle) === "slivers");
+  const share = Math.round((100 * waste(slivers)) / waste(rows));
+  expect(`${report}`).toContain(`50 long diagonal (${share}% of the waste)`);
+  expect(`${report}`).toMatch(/cut into pieces, the same builder .*% fewer tests/);
 });
 
 test("starts from any tree, and keeps the very same rays after a removal", async () => {
@@ -41,7 +70,7 @@ test("starts from any tree, and keeps the very same rays after a removal", async
   expect(changes.map((row) => row.change)).toEqual(
     expect.arrayContaining(["Binned SAH", "4-wide binned SAH"]),
   );
-  expect(changes.at(-1).testsPerRay).toBe(
+  expect(changes.find((row) => row.change.startsWith("Without")).testsPerRay).toBe(
     await testsPerRay(mixed.without(report.objects.get(0).object), options, { rays }),
   );
 });

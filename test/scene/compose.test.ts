@@ -85,6 +85,9 @@ describe("merge and without", () => {
     expect(whole.without("flat").objectOf(0)).toBe("solid");
     expect(whole.without("solid").camera()).toEqual(whole.camera());
     expect(whole.without("flat", "solid").triangleCount).toBe(0);
+    expect(whole.without(/^fl/g).hash()).toBe(whole.without("flat").hash());
+    expect(whole.without(/l/g).triangleCount).toBe(0);
+    expect(() => whole.without(/^rope/)).toThrow("/^rope/");
     expect(() => whole.without("soild")).toThrow(/Did you mean "solid"/);
   });
 });

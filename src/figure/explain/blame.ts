@@ -1,6 +1,8 @@
 /** Colours a scene by what blame charged to it. */
+import { rollup, sum } from "d3-array";
 import { z } from "zod";
 import { accountOf, type BlameOptions, blameOptions } from "../../explain/blame.js";
+import { familyOf } from "../../explain/groups.js";
 import { type Region, requireFrame } from "../../explain/replay.js";
 import { parseOptions } from "../../runtime/options.js";
 import type { Frame } from "../../trace/render.js";
@@ -45,15 +47,20 @@ export async function blamePicture(frame: Frame, options: BlamePictureOptions = 
   const { scene } = frame.tree;
   const seen = await primaryFrame(frame);
 
-  const perRay = new Map(objects.map(({ object, wastedPerRay }) => [object, wastedPerRay]));
+  const keyOf = (object: string): string => (by === "family" ? familyOf(object) : object);
+  const perRay = rollup(
+    objects,
+    (rows) => sum(rows, (row) => row.wastedPerRay),
+    (row) => keyOf(row.object),
+  );
   const chargeOf = (triangle: number): number =>
-    by === "object" ? (perRay.get(scene.objectOf(triangle)) ?? 0) : ledger.totalOf(triangle);
+    by === "triangle" ? ledger.totalOf(triangle) : (perRay.get(keyOf(scene.objectOf(triangle))) ?? 0);
   const values = new Float32Array(seen.triangle.length).map((_, pixel) =>
     seen.triangle[pixel] < 0 ? NaN : chargeOf(seen.triangle[pixel]),
   );
   // Shares of a test can be tiny, and would take up most of a log scale.
   const min = colors.scale === "log" && by === "triangle" && colors.max === undefined ? 1 : undefined;
-  const label = by === "object" ? "Wasted tests per ray, by object" : "Wasted tests, by triangle";
+  const label = by === "triangle" ? "Wasted tests, by triangle" : `Wasted tests per ray, by ${by}`;
 
   const worst = [...charges.triangle.subarray(0, outline)];
   const lines = projectSegments(

@@ -17,7 +17,10 @@ import {
   healthSection,
   markup,
   objectTable,
+  RECIPES,
   raySection,
+  recipeLines,
+  recipeList,
   trialFigure,
   trialSection,
   trialsOf,
@@ -31,7 +34,7 @@ export interface Report {
   readonly summary: readonly string[];
   /** As `blame(frame, { by: "object" })`. */
   readonly objects: Table;
-  /** The scene as given, then each change: `change`, `testsPerRay`, `traceMs`, `buildMs`, `nodes` and `bytes`. */
+  /** The scene as given, then each change: `change`, `recipe`, `testsPerRay`, `traceMs`, `buildMs`, `nodes` and `bytes`. */
   readonly changes: Table;
   /** One page, which needs no server and no network. */
   html(): string;
@@ -69,9 +72,11 @@ ${hoverTip(trials)}`;
   const page = htmlPage({ title, body, style, script: hoverScript });
 
   const tables = [objectTable(diagnosis), trialTable(diagnosis)];
-  const text = [summary.join("\n"), ...tables].join("\n\n");
+  const text = [summary.join("\n"), ...tables, [RECIPES, ...recipeLines(diagnosis)].join("\n  ")].join(
+    "\n\n",
+  );
   // A notebook runs no script of ours. The classes keep MathJax away from the objects' names.
-  const gist = html`<div class="tex2jax_ignore mathjax_ignore">${findings}${tables.map(markup)}${hoverFigure(figure, [])}</div>`;
+  const gist = html`<div class="tex2jax_ignore mathjax_ignore">${findings}${tables.map(markup)}${recipeList(diagnosis)}${hoverFigure(figure, [])}</div>`;
   const number = "number";
   const report: Report = {
     summary,
@@ -79,6 +84,7 @@ ${hoverTip(trials)}`;
     changes: await arrowTable(
       columnsOf(trials, {
         change: "text",
+        recipe: "text",
         testsPerRay: number,
         traceMs: number,
         buildMs: number,
@@ -94,7 +100,7 @@ ${hoverTip(trials)}`;
   return Object.defineProperty(report, inspect.custom, { value: report.toString });
 }
 
-/** Finds what makes a view of a scene slow, and measures what other trees or removing the worst object would do. */
+/** Finds what makes a view of a scene slow, and measures what other trees or changes to the scene would do. */
 export async function explain(scene: Scene, options: ExplainOptions = {}): Promise<Report> {
   const diagnosis = await diagnose(scene, options);
   return interruptible(() => present(diagnosis), options.signal).finally(() =>

@@ -1,6 +1,8 @@
 /** A diagnosis in a few sentences. Every number in them was measured. */
-import { least, rollup, sum } from "d3-array";
+import { groups, least, sort, sum } from "d3-array";
+import type { Account } from "../../explain/blame.js";
 import type { Diagnosis, Trial } from "../../explain/diagnose.js";
+import type { Finding } from "../../explain/health.js";
 import { formatCount } from "../../figure/explain/count.js";
 import { formatNumber, formatShare, oneLine } from "../../figure/format.js";
 
@@ -14,21 +16,22 @@ export function compareTests(trial: Trial, given: Trial): string {
 
 function cost({ given, account }: Diagnosis): string {
   const { p99Tests, maxTests, tests } = given.frame.stats();
-  const wasted = sum(account.objects, (row) => row.wastedTriangleTests + row.wastedNodeTests);
   return (
     `A ray makes ${formatNumber(given.testsPerRay)} tests on average. One in a hundred makes ${formatNumber(p99Tests)} ` +
-    `or more, and the worst ${formatNumber(maxTests)}. Of all tests, ${formatShare(wasted / (tests || 1))} are wasted.`
+    `or more, and the worst ${formatNumber(maxTests)}. Of all tests, ${formatShare(account.wasted / (tests || 1))} are wasted.`
   );
 }
 
-function worstObject({ given, account, removal }: Diagnosis): string[] {
-  const [worst] = account.objects;
+function worstObject({ given, suspects, removal }: Diagnosis): string[] {
+  const [worst] = suspects;
   if (!worst) return [];
   if (given.frame.tree.scene.objects.length === 1) {
     return ["The scene is all one object, so none can be taken out. The page lists its worst triangles."];
   }
+  const isOne = worst.objects === 1;
+  const subject = isOne ? "object is" : `group is the ${formatNumber(worst.objects)} objects named like`;
   const charged =
-    `The worst object is "${oneLine(worst.object)}", with ${formatCount(worst.triangles, "triangle")}. ` +
+    `The worst ${subject} "${oneLine(worst.name)}", with ${formatCount(worst.triangles, "triangle")}. ` +
     `It is charged ${formatShare(worst.share)} of the waste: ${formatNumber(worst.wastedPerRay)} tests a ray.`;
   if (!removal) return [charged];
   const saved = given.testsPerRay - removal.testsPerRay;
@@ -46,22 +49,35 @@ function bestTree({ given, otherTrees }: Diagnosis): string[] {
   if (best.testsPerRay >= given.testsPerRay)
     return ["None of the other trees that were tried makes fewer tests."];
   return [
-    `Of the other trees, "${best.change}" makes the fewest tests: ${formatNumber(best.testsPerRay)} a ray ` +
+    `Of the other trees, ${oneLine(best.recipe)} makes the fewest tests: ${formatNumber(best.testsPerRay)} a ray ` +
       `(${compareTests(best, given)}). It builds in ${formatNumber(best.buildMs, 2)} ms, ` +
       `against ${formatNumber(given.buildMs, 2)} ms.`,
   ];
 }
 
-function health({ findings }: Diagnosis): string[] {
+/** The share of all the waste that was charged to some unhealthy triangles. */
+export function shareOfWaste(findings: readonly Finding[], { wasted }: Account): string {
+  return formatShare(sum(findings, (finding) => finding.wasted) / (wasted || 1));
+}
+
+function health({ findings, account }: Diagnosis): string[] {
   if (!findings) return [];
   if (findings.length === 0) return ["No triangle is degenerate, a duplicate, huge, or long and diagonal."];
-  const totals = rollup(
-    findings,
-    (rows) => sum(rows, (row) => row.triangles),
-    (row) => row.problem,
+  const kinds = groups(findings, (finding) => finding.problem);
+  const counts = sort(kinds, ([, rows]) => -sum(rows, (row) => row.wasted)).map(
+    ([problem, rows]) =>
+      `${formatNumber(sum(rows, (row) => row.triangles))} ${problem} (${shareOfWaste(rows, account)} of the waste)`,
   );
-  const counts = [...totals].map(([problem, count]) => `${formatNumber(count)} ${problem}`);
   return [`Triangles to look at: ${new Intl.ListFormat("en-GB").format(counts)}.`];
+}
+
+function cutting({ given, cut }: Diagnosis): string[] {
+  if (!cut) return [];
+  const added = cut.frame.tree.scene.triangleCount - given.frame.tree.scene.triangleCount;
+  return [
+    `With the long diagonal ones cut into pieces, the same builder makes ${formatNumber(cut.testsPerRay)} tests a ray ` +
+      `(${compareTests(cut, given)}). That adds ${formatCount(added, "triangle")}, and moves no surface.`,
+  ];
 }
 
 export function summarise(diagnosis: Diagnosis): string[] {
@@ -71,8 +87,9 @@ export function summarise(diagnosis: Diagnosis): string[] {
   return [
     cost(diagnosis),
     ...worstObject(diagnosis),
-    ...bestTree(diagnosis),
     ...health(diagnosis),
+    ...cutting(diagnosis),
+    ...bestTree(diagnosis),
     ...failures,
   ];
 }
