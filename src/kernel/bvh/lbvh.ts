@@ -1,5 +1,5 @@
 /** The linear BVH (Lauterbach et al. 2009): sort by Morton code, and split where the highest bit changes. */
-import { Box } from "../geometry/box";
+import { BOX_BYTES, Box } from "../geometry/box";
 import { settings } from "../settings";
 import { Shape } from "../shapes/shape";
 import { Keys } from "../system/keys";
@@ -77,7 +77,7 @@ function preload(shape: Shape, keys: Keys, count: i32): void {
 function emitRun(address: usize, count: i32): void {
   const run = changetype<Run>(address);
   if (count <= max(TASK_KEYS, settings.maxLeafSize)) {
-    const boxes = Box.at(Heap.array(min(count, MAX_DEPTH) + 2, 32));
+    const boxes = Box.at(Heap.array(min(count, MAX_DEPTH) + 2, u32(BOX_BYTES)));
     preload(run.list.shape, run.keys, count);
     store<u32>(run.parent.slot(run.side), emit(run.list, run.keys, count, boxes));
     run.parent.setSideBounds(run.side, boxes);

@@ -4,7 +4,7 @@ import { Vec } from "../geometry/vec";
 import { Keys } from "../system/keys";
 import { ReferenceList } from "./reference";
 
-export const MORTON_BITS = 30;
+const MORTON_BITS = 30;
 
 /** Puts two zeros between each of the ten bits, in all lanes. */
 function spreadBits(cells: v128): v128 {

@@ -97,7 +97,10 @@ export class BinaryNode {
 const GROUP_BYTES: usize = 128;
 const ROW_BYTES: usize = 16;
 
-/** Up to four children side by side, in two cache lines. A node of more is two such groups. */
+/**
+ * The boxes of four children side by side, and then eight child words: two cache lines. A node of
+ * more than four has a second group of boxes after those.
+ */
 @unmanaged
 export class WideNode {
   private loX: v128;
@@ -107,38 +110,31 @@ export class WideNode {
   private loZ: v128;
   private hiZ: v128;
   private children: v128;
-  /** The children of the whole node. */
-  count: i32;
-  /** One bit for each child. */
-  private occupied: i32;
 
-  static create(count: i32): WideNode {
-    const bytes = WideNode.bytes(count);
-    const node = changetype<WideNode>(Arena.node(bytes));
+  /** Returns the node's word. Its count rides in that, so a ray knows it before the node reaches the cache. */
+  static create(count: i32): u32 {
+    const node = changetype<WideNode>(Arena.node(WideNode.bytes(count)));
     node.clear();
     if (count > 4) node.secondGroup.clear();
-    node.count = count;
-    node.occupied = (1 << count) - 1;
-    return node;
+    return u32(changetype<usize>(node)) | (count << 2);
+  }
+  @inline static of(word: u32): WideNode {
+    return changetype<WideNode>(usize(word) & ~(GROUP_BYTES - 1));
+  }
+  @inline static count(word: u32): i32 {
+    return i32((word & u32(GROUP_BYTES - 1)) >> 2);
   }
   @inline static bytes(count: i32): usize {
     return count > 4 ? 2 * GROUP_BYTES : GROUP_BYTES;
   }
-  @inline static of(child: u32): WideNode {
-    return changetype<WideNode>(usize(child));
-  }
-  @inline get word(): u32 {
-    return u32(changetype<usize>(this));
-  }
   @inline private get secondGroup(): WideNode {
     return changetype<WideNode>(changetype<usize>(this) + GROUP_BYTES);
   }
-  @inline private lane(child: i32, arity: i32): usize {
-    const address = changetype<usize>(this) + (usize(child) << 2);
-    return arity > 4 ? address + usize(child >> 2) * (GROUP_BYTES - ROW_BYTES) : address;
+  @inline private lane(child: i32): usize {
+    return changetype<usize>(this) + (usize(child & 3) << 2) + usize(child >> 2) * GROUP_BYTES;
   }
-  @inline slot(child: i32, arity: i32): usize {
-    return this.lane(child, arity) + offsetof<WideNode>("children");
+  @inline slot(child: i32): usize {
+    return changetype<usize>(this) + offsetof<WideNode>("children") + (usize(child) << 2);
   }
   @inline private clear(): void {
     this.loX = this.loY = this.loZ = Box.emptyLo;
@@ -146,73 +142,109 @@ export class WideNode {
   }
 
   @inline getBounds(child: i32, box: Box): void {
-    gatherBox(this.lane(child, 8), 2 * ROW_BYTES, ROW_BYTES, box);
+    gatherBox(this.lane(child), 2 * ROW_BYTES, ROW_BYTES, box);
   }
   @inline setBounds(child: i32, box: Box): void {
-    scatterBox(this.lane(child, 8), 2 * ROW_BYTES, ROW_BYTES, box);
+    scatterBox(this.lane(child), 2 * ROW_BYTES, ROW_BYTES, box);
   }
 
-  /** One bit for each child that the ray enters. The distances are left in the ray. */
-  @inline intersect(ray: Ray, probe: Probe, arity: i32): i32 {
-    let entered = this.intersectGroup(ray, probe, ray.entryDistances);
-    if (arity > 4 && this.count > 4) {
-      entered |= this.secondGroup.intersectGroup(ray, probe, ray.entryDistances + ROW_BYTES) << 4;
+  /** One bit for each of the `count` children that the ray enters. The distances are left in the ray. */
+  @inline intersect(ray: Ray, probe: Probe, count: i32, arity: i32): i32 {
+    const both = arity > 4 && count > 4;
+    // The rows of the faces that the ray meets first. They take a pass of their own, to fit the registers.
+    let x = changetype<usize>(this) + probe.backwardOffset(0, ROW_BYTES);
+    let y = changetype<usize>(this) + probe.backwardOffset(1, ROW_BYTES);
+    let z = changetype<usize>(this) + probe.backwardOffset(2, ROW_BYTES);
+    let origin = probe.nearOrigin;
+    let scale = probe.nearScale;
+    const entries = WideNode.meet(x, y, z, 0, origin, scale, ray, false);
+    let moreEntries = entries;
+    v128.store(ray.entryDistances, entries);
+    if (both) {
+      moreEntries = WideNode.meet(x, y, z, 1, origin, scale, ray, false);
+      v128.store(ray.entryDistances, moreEntries, ROW_BYTES);
     }
-    return entered & this.occupied;
+
+    // The faces that it leaves by lie beside those.
+    x ^= ROW_BYTES;
+    y ^= ROW_BYTES;
+    z ^= ROW_BYTES;
+    origin = probe.farOrigin;
+    scale = probe.farScale;
+    let entered = i32x4.bitmask(f32x4.le(entries, WideNode.meet(x, y, z, 0, origin, scale, ray, true)));
+    if (both) {
+      entered |=
+        i32x4.bitmask(f32x4.le(moreEntries, WideNode.meet(x, y, z, 1, origin, scale, ray, true))) << 4;
+    }
+    return entered & ((1 << count) - 1);
   }
 
-  @inline private intersectGroup(ray: Ray, probe: Probe, distances: usize): i32 {
-    const address = changetype<usize>(this);
-    const x = address + probe.backwardOffset(0, ROW_BYTES);
-    const y = address + probe.backwardOffset(1, ROW_BYTES);
-    const z = address + probe.backwardOffset(2, ROW_BYTES);
-    const entry = Vec.max(
-      Vec.max(ray.start, probe.near(v128.load(x), 0)),
-      Vec.max(probe.near(v128.load(y, 32), 1), probe.near(v128.load(z, 64), 2)),
-    );
-    const exit = Vec.min(
-      Vec.min(ray.end, probe.far(v128.load(x ^ ROW_BYTES), 0)),
-      Vec.min(probe.far(v128.load(y ^ ROW_BYTES, 32), 1), probe.far(v128.load(z ^ ROW_BYTES, 64), 2)),
-    );
-    v128.store(distances, entry);
-    return i32x4.bitmask(f32x4.le(entry, exit));
+  /** Where the ray enters the four boxes of a group or, for their `far` faces, where it leaves them. */
+  @inline private static meet(
+    x: usize,
+    y: usize,
+    z: usize,
+    group: usize,
+    origin: v128,
+    scale: v128,
+    ray: Ray,
+    far: bool,
+  ): v128 {
+    const offset = GROUP_BYTES * group;
+    const toX = f32x4.mul(f32x4.sub(v128.load(x + offset), Vec.allX(origin)), Vec.allX(scale));
+    const toY = f32x4.mul(f32x4.sub(v128.load(y + offset, 2 * ROW_BYTES), Vec.allY(origin)), Vec.allY(scale));
+    const toZ = f32x4.mul(f32x4.sub(v128.load(z + offset, 4 * ROW_BYTES), Vec.allZ(origin)), Vec.allZ(scale));
+    if (far) return Vec.min(Vec.min(ray.end, toX), Vec.min(toY, toZ));
+    return Vec.max(Vec.max(ray.start, toX), Vec.max(toY, toZ));
   }
 }
 
 /** An interior node of either layout. `arity` says which, and is a constant wherever speed matters. */
 export class Interior {
   @inline static count(node: u32, arity: i32): i32 {
-    return arity === 2 ? 2 : WideNode.of(node).count;
+    return arity === 2 ? 2 : WideNode.count(node);
   }
   @inline static slot(node: u32, child: i32, arity: i32): usize {
-    return arity === 2 ? BinaryNode.of(node).slot(child) : WideNode.of(node).slot(child, arity);
+    return arity === 2 ? BinaryNode.of(node).slot(child) : WideNode.of(node).slot(child);
   }
   /**
    * Returns `slot`, by way of a branch. Rays that follow one another mostly choose the same child, so
    * the processor guesses the branch, and starts on the child while this node's boxes are still being tested.
    */
   @inline static predicted(node: u32, slot: usize, arity: i32): usize {
-    if (arity > 4 && slot > Interior.slot(node, 3, arity))
-      return Interior.among(Interior.slot(node, 4, arity), slot, 4);
-    return Interior.among(Interior.slot(node, 0, arity), slot, arity);
-  }
-  @inline private static among(first: usize, slot: usize, count: i32): usize {
-    const offset = slot - first;
-    if (offset === 0) return first;
-    if (count === 2 || offset === 4) return first + 4;
-    if (offset === 8) return first + 8;
-    return first + 12;
+    const first = Interior.slot(node, 0, arity);
+    if (arity === 2) {
+      if (slot === first) return first;
+      return first + 4;
+    }
+    switch ((slot - first) >> 2) {
+      case 0:
+        return first;
+      case 1:
+        return first + 4;
+      case 2:
+        return first + 8;
+      case 3:
+        return first + 12;
+      case 4:
+        return first + 16;
+      case 5:
+        return first + 20;
+      case 6:
+        return first + 24;
+    }
+    return first + 28;
   }
   @inline static intersect(node: u32, ray: Ray, probe: Probe, arity: i32): i32 {
     return arity === 2
       ? BinaryNode.of(node).intersect(ray, probe)
-      : WideNode.of(node).intersect(ray, probe, arity);
+      : WideNode.of(node).intersect(ray, probe, WideNode.count(node), arity);
   }
   static bytes(node: u32, arity: i32): usize {
-    return arity === 2 ? BINARY_BYTES : WideNode.bytes(WideNode.of(node).count);
+    return arity === 2 ? BINARY_BYTES : WideNode.bytes(WideNode.count(node));
   }
   static create(count: i32, arity: i32): u32 {
-    return arity === 2 ? BinaryNode.create(false).word : WideNode.create(count).word;
+    return arity === 2 ? BinaryNode.create(false).word : WideNode.create(count);
   }
   static getBounds(node: u32, child: i32, box: Box, arity: i32): void {
     if (arity === 2) BinaryNode.of(node).getBounds(child, box);

@@ -62,8 +62,7 @@ export class BvhWalk {
       const node = load<u32>(slot);
       if (Child.isInterior(node)) {
         let entered = Interior.intersect(node, ray, probe, arity);
-        ray.interiorVisits++;
-        ray.boxTests += Interior.count(node, arity);
+        ray.visit(Interior.count(node, arity));
         if (general && ray.observed) reportChildren(slot, entered, ray, arity);
         if (entered) {
           const first = ctz(entered);

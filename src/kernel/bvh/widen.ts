@@ -1,5 +1,6 @@
 /** Collapses a binary tree into one of arity 4 or 8 (Wald, Benthin and Boulos 2008). */
 import { Box } from "../geometry/box";
+import { Vec } from "../geometry/vec";
 import { settings } from "../settings";
 import { Thread } from "../system/layout";
 import { Heap } from "../system/store";
@@ -11,6 +12,8 @@ import { buildPending } from "./top-down";
 /** Built subtrees this near the root become tasks. */
 const SHARED_LEVELS = 4;
 
+const CANDIDATE_BYTES = 48;
+
 /** A child of the wide node in the making. */
 @unmanaged
 class Candidate extends Box {
@@ -19,7 +22,7 @@ class Candidate extends Box {
   priority: f32;
 
   @inline static number(index: i32): Candidate {
-    return changetype<Candidate>(Thread.wideChildren + 48 * index);
+    return changetype<Candidate>(Thread.wideChildren + CANDIDATE_BYTES * index);
   }
 
   @inline get slot(): usize {
@@ -53,20 +56,21 @@ export function widen(slot: usize, depth: i32): void {
     else open(largest, count++);
   }
 
-  const node = WideNode.create(count);
+  const word = WideNode.create(count);
+  const node = WideNode.of(word);
   for (let index = 0; index < count; index++) {
     node.setBounds(index, Candidate.number(index));
-    store<u32>(node.slot(index, 8), Candidate.number(index).child);
+    store<u32>(node.slot(index), Candidate.number(index).child);
   }
-  store<u32>(slot, node.word);
+  store<u32>(slot, word);
   for (let index = 0; index < count; index++) {
-    const child = load<u32>(node.slot(index, 8));
+    const child = load<u32>(node.slot(index));
     if (Child.isLeaf(child)) continue;
     const isLarge = Child.isPending(child)
       ? Team.shares(ReferenceList.at(Child.address(child)).count)
       : depth < SHARED_LEVELS;
-    if (isLarge) Team.spawn(widen, node.slot(index, 8), depth + 1);
-    else widen(node.slot(index, 8), depth + 1);
+    if (isLarge) Team.spawn(widen, node.slot(index), depth + 1);
+    else widen(node.slot(index), depth + 1);
   }
 }
 
@@ -74,9 +78,10 @@ function largestInterior(count: i32): i32 {
   let largest = -1;
   let area: f32 = -1;
   for (let index = 0; index < count; index++) {
-    if (Candidate.number(index).priority <= area) continue;
-    area = Candidate.number(index).priority;
-    largest = index;
+    // Which is larger is a toss-up, so this does not branch.
+    const priority = Candidate.number(index).priority;
+    largest = select<i32>(largest, index, priority <= area);
+    area = Vec.x(Vec.max(f32x4.splat(area), f32x4.splat(priority)));
   }
   return largest;
 }

@@ -13,6 +13,17 @@ export class Vec {
     return f32x4.extract_lane(v, 2);
   }
 
+  /** One axis in all lanes. */
+  @inline static allX(v: v128): v128 {
+    return v128.shuffle<f32>(v, v, 0, 0, 0, 0);
+  }
+  @inline static allY(v: v128): v128 {
+    return v128.shuffle<f32>(v, v, 1, 1, 1, 1);
+  }
+  @inline static allZ(v: v128): v128 {
+    return v128.shuffle<f32>(v, v, 2, 2, 2, 2);
+  }
+
   /** A NaN in `b` loses. */
   @inline static min(a: v128, b: v128): v128 {
     return f32x4.pmin(a, b);

@@ -11,7 +11,7 @@ import { Camera } from "./camera";
 import { Probe } from "./probe";
 import { Ray } from "./ray";
 
-/** In the order of `resultColumns` in the host. */
+/** The hit, and then the counters in the order of `counterNames` in the host. */
 enum Column {
   T,
   Triangle,

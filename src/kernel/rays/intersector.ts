@@ -67,9 +67,9 @@ export class Intersector {
     const edges = f32x4.sub(f32x4.mul(x, Vec.rotate(y)), f32x4.mul(y, Vec.rotate(x)));
     const size = f32x4.add(f32x4.abs(x), f32x4.abs(y));
     const bound = f32x4.add(f32x4.mul(f32x4.add(size, Vec.rotate(size)), this.error), this.leastError);
-    const certain = Vec.axes(f32x4.gt(f32x4.abs(edges), bound));
-    const negative = i32x4.bitmask(edges);
-    return (certain & negative) * (certain & ~negative) === 0;
+    return (
+      Vec.axes(f32x4.gt(edges, bound)) * Vec.axes(f32x4.gt(f32x4.sub(f32x4.splat(0), edges), bound)) === 0
+    );
   }
 
   /** The distance to the triangle by Möller and Trumbore (1997), or NaN if the ray's line misses it. */

@@ -80,7 +80,7 @@ export class Probe {
     return f32x4.mul(f32x4.sub(v128.swizzle(planes, pair.order), pair.origin), pair.scale);
   }
 
-  /** The distances to four planes across one axis, rounded down. */
+  /** The distance to a plane across one axis, rounded down. */
   @inline near(planes: v128, axis: usize): v128 {
     const lane = changetype<usize>(this) + (axis << 2);
     const offset = f32x4.sub(planes, v128.load32_splat(lane, offsetof<Probe>("nearOrigin")));

@@ -17,7 +17,12 @@ export enum Step {
   Triangle = 4,
 }
 
-export const NO_TRIANGLE: u32 = 0xffff_ffff;
+const NO_TRIANGLE: u32 = 0xffff_ffff;
+
+/** Where a ray's other parts lie, in bytes from its start. */
+const INTERSECTOR: usize = 128;
+const MAILBOX: usize = 320;
+const WORLD_TRIANGLE: usize = 384;
 
 /** Boxes are padded by this share of the ray's reach, which is far more than the triangle test forgives. */
 const PADDING: f32 = 1.0 / f32(1 << 20) / f32(1 << 20);
@@ -41,10 +46,10 @@ export class Ray {
   t: f32;
   triangle: u32;
   boxTests: u32;
+  interiorVisits: u32;
   planeTests: u32;
   triangleTests: u32;
   triangleHits: u32;
-  interiorVisits: u32;
   leafVisits: u32;
   expansions: u32;
   padding: f32;
@@ -59,10 +64,10 @@ export class Ray {
     return changetype<Ray>(Thread.ray);
   }
   @inline get intersector(): Intersector {
-    return changetype<Intersector>(changetype<usize>(this) + 128);
+    return changetype<Intersector>(changetype<usize>(this) + INTERSECTOR);
   }
   @inline get mailbox(): Mailbox {
-    return changetype<Mailbox>(changetype<usize>(this) + 320);
+    return changetype<Mailbox>(changetype<usize>(this) + MAILBOX);
   }
   @inline get entryDistances(): usize {
     return changetype<usize>(this) + offsetof<Ray>("entries");
@@ -103,6 +108,12 @@ export class Ray {
     return enters;
   }
 
+  /** Counts an interior node and its children's boxes. The two counters lie side by side, and take one sum. */
+  @inline visit(children: i32): void {
+    const pair = changetype<usize>(this) + offsetof<Ray>("boxTests");
+    store<u64>(pair, load<u64>(pair) + (u64(1) << 32) + u32(children));
+  }
+
   @inline enterLeaf(key: usize, general: bool): void {
     this.leafVisits++;
     this.report(Step.Leaf, key, NaN, general);
@@ -112,7 +123,7 @@ export class Ray {
   @inline test(stored: Triangle, shape: Shape, general: bool): bool {
     let triangle = stored;
     if (general && this.toWorld) {
-      triangle = changetype<Triangle>(changetype<usize>(this) + 384);
+      triangle = changetype<Triangle>(changetype<usize>(this) + WORLD_TRIANGLE);
       changetype<Matrix>(this.toWorld).applyToTriangle(stored, triangle);
     }
     this.triangleTests++;
