@@ -4,6 +4,10 @@ import { Vec } from "../geometry/vec";
 import { splitCost } from "../system/host";
 import { Reference, ReferenceList } from "./reference";
 
+/** Read as a float, this is normal, and above the zero that a reference has in that lane. */
+const NO_CENTROIDS = 0x3800_0000;
+const SPARE_LANE: usize = 28;
+
 const MAX_BINS = 256;
 export const BIN_BYTES: usize = 64;
 const HEADER_BYTES: usize = 128;
@@ -13,12 +17,19 @@ export const BINS_BYTES: usize = HEADER_BYTES + 3 * AXIS_BYTES;
 
 @unmanaged
 export class Bin extends Box {
-  /** References that start in this bin. Binned by centroid, each starts and ends in one. */
+  /** References that start and that end in this bin, when they are chopped. */
   entries: i32;
   exits: i32;
   /** The sweep's note of what lies to the right, on all three axes. */
   note: v128;
 
+  /** References binned here by centroid. The count rides in the spare lane of `hi`, which spares a store. */
+  @inline get centroids(): i32 {
+    return load<i32>(changetype<usize>(this), SPARE_LANE) - NO_CENTROIDS;
+  }
+  set centroids(count: i32) {
+    store<i32>(changetype<usize>(this), NO_CENTROIDS + count, SPARE_LANE);
+  }
   @inline get next(): Bin {
     return changetype<Bin>(changetype<usize>(this) + BIN_BYTES);
   }
@@ -57,7 +68,7 @@ export class Bins {
   }
 
   @inline private static empty(bin: Bin): void {
-    bin.clear();
+    bin.set(Box.emptyLo, i32x4.replace_lane(Box.emptyHi, 3, NO_CENTROIDS));
     bin.entries = bin.exits = 0;
   }
 
@@ -117,20 +128,21 @@ export class Bins {
   }
 
   @inline private static add(bin: Bin, lo: v128, hi: v128): void {
-    bin.include(lo, hi);
-    bin.entries++;
+    bin.set(Vec.min(bin.lo, lo), i32x4.add(Vec.max(bin.hi, hi), i32x4(0, 0, 0, 1)));
   }
 
   merge(other: Bins): void {
     for (let axis = 0; axis < 3; axis++) {
       for (let index = 0; index < this.count; index++) {
-        this.bin(axis, index).grow(other.bin(axis, index));
-        this.bin(axis, index).entries += other.bin(axis, index).entries;
+        const bin = this.bin(axis, index);
+        const count = bin.centroids + other.bin(axis, index).centroids;
+        bin.grow(other.bin(axis, index));
+        bin.centroids = count;
       }
     }
   }
 
-  /** Sets `box` around the bins from `first` up to `end` on the chosen axis, and counts their entries. */
+  /** Sets `box` around the bins from `first` up to `end` on the chosen axis, and counts their centroids. */
   @inline gather(first: i32, end: i32, box: Box): i32 {
     let lo = Box.emptyLo;
     let hi = Box.emptyHi;
@@ -139,7 +151,7 @@ export class Bins {
     for (let bin = this.bin(this.axis, first); bin !== stop; bin = bin.next) {
       lo = Vec.min(lo, bin.lo);
       hi = Vec.max(hi, bin.hi);
-      count += bin.entries;
+      count += bin.centroids;
     }
     box.set(lo, hi);
     return count;
@@ -178,7 +190,7 @@ export class Bins {
       loZ = Vec.min(loZ, z.lo);
       hiZ = Vec.max(hiZ, z.hi);
       const areas = Box.areas(f32x4.sub(hiX, loX), f32x4.sub(hiY, loY), f32x4.sub(hiZ, loZ));
-      counts = i32x4.add(counts, Bins.tallies(x, y, z, spatial && direction < 0));
+      counts = i32x4.add(counts, spatial ? Bins.tallies(x, y, z, direction < 0) : Bins.centroids(x, y, z));
       if (direction < 0) {
         x.note = areas;
         y.note = counts;
@@ -204,6 +216,11 @@ export class Bins {
     this.plane = reinterpret<i32>(Vec.get(bestPlanes, this.axis));
   }
 
+  @inline private static centroids(x: Bin, y: Bin, z: Bin): v128 {
+    const lanes = v128.shuffle<i32>(v128.shuffle<i32>(x.hi, y.hi, 2, 6, 3, 7), z.hi, 2, 3, 7, 7);
+    return i32x4.sub(lanes, i32x4.splat(NO_CENTROIDS));
+  }
+
   @inline private static tallies(x: Bin, y: Bin, z: Bin, exits: bool): v128 {
     const field = exits ? offsetof<Bin>("exits") : offsetof<Bin>("entries");
     const first = v128.load32_zero(changetype<usize>(x) + field);
@@ -220,7 +237,7 @@ export class Bins {
     for (let axis = 0; axis < 3; axis++) {
       for (let plane = 1; plane < this.count; plane++) {
         const rightCount = reinterpret<i32>(Vec.get(this.bin(1, plane).note, axis));
-        if (rightCount === 0 || this.bin(axis, plane - 1).entries === 0) continue;
+        if (rightCount === 0 || this.bin(axis, plane - 1).centroids === 0) continue;
         const cost = splitCost(
           axis,
           this.position(axis, plane) / 2,
