@@ -59,6 +59,10 @@ export class BinaryNode {
   @inline slot(side: i32): usize {
     return changetype<usize>(this) + offsetof<BinaryNode>("left") + (usize(side) << 2);
   }
+  /** Reads both ends, which may lie in two cache lines. */
+  @inline touch(): u32 {
+    return load<u32>(changetype<usize>(this)) ^ this.right;
+  }
   @inline count(side: i32): i32 {
     return side ? this.rightCount : this.leftCount;
   }

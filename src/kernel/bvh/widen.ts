@@ -20,6 +20,8 @@ class Candidate extends Box {
   child: u32;
   /** Negative for a leaf, which cannot be opened. */
   priority: f32;
+  /** Written only so that a built child is on its way to the cache before it is opened. */
+  touched: u32;
 
   @inline static number(index: i32): Candidate {
     return changetype<Candidate>(Thread.wideChildren + CANDIDATE_BYTES * index);
@@ -33,6 +35,7 @@ class Candidate extends Box {
     node.getBounds(side, this);
     this.child = load<u32>(node.slot(side));
     this.priority = Child.isLeaf(this.child) ? -1 : this.area;
+    this.touched = select<BinaryNode>(BinaryNode.of(this.child), node, Child.isInterior(this.child)).touch();
   }
 }
 

@@ -79,10 +79,16 @@ class RayRecord {
 /** Writes the camera's rays from `first` up to `end`, where ray 0 is that of `firstPixel`. */
 export function aimCamera(firstPixel: i32, first: i32, end: i32): void {
   const camera = changetype<Camera>(CAMERA);
+  const width = i32(camera.width);
+  let row = (firstPixel + first) / width;
+  let column = firstPixel + first - row * width;
   for (let index = first; index < end; index++) {
     const record = RayRecord.at(index);
     record.origin = f32x4.replace_lane(camera.eye, 3, 0);
-    record.direction = f32x4.replace_lane(camera.direction(firstPixel + index), 3, Infinity);
+    record.direction = f32x4.replace_lane(camera.direction(column, row), 3, Infinity);
+    if (++column < width) continue;
+    column = 0;
+    row++;
   }
 }
 

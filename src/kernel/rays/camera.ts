@@ -11,12 +11,17 @@ export class Camera {
   width: f32;
   height: f32;
 
-  /** The unit direction through the centre of a pixel. Pixels count along rows, from the top left. */
-  @inline direction(pixel: u32): v128 {
-    const row = pixel / u32(this.width);
-    const x = f32(pixel - row * u32(this.width)) + 0.5 - 0.5 * this.width;
-    const y = f32(row) + 0.5 - 0.5 * this.height;
-    const direction = f32x4.add(this.forward, f32x4.add(Vec.scale(this.right, x), Vec.scale(this.down, y)));
-    return f32x4.div(direction, f32x4.splat(sqrt(Vec.sum(f32x4.mul(direction, direction)))));
+  /** The unit direction through the centre of a pixel, counted from the top left. */
+  @inline direction(column: i32, row: i32): v128 {
+    const x = Camera.fromCentre(column, this.width);
+    const y = Camera.fromCentre(row, this.height);
+    const direction = f32x4.add(this.forward, f32x4.add(f32x4.mul(this.right, x), f32x4.mul(this.down, y)));
+    const squares = f32x4.mul(direction, direction);
+    const sum = f32x4.add(f32x4.add(Vec.allX(squares), Vec.allY(squares)), Vec.allZ(squares));
+    return f32x4.div(direction, f32x4.sqrt(sum));
+  }
+
+  @inline private static fromCentre(pixel: i32, pixels: f32): v128 {
+    return f32x4.add(f32x4.convert_i32x4_s(i32x4.splat(pixel)), f32x4.splat(0.5 - 0.5 * pixels));
   }
 }
