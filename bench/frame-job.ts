@@ -10,6 +10,8 @@ export interface FrameJob {
   readonly height: number;
   /** How often to build and render, disposing of nothing. The last times are reported. */
   readonly rounds?: number;
+  /** Whether each round's tree is disposed of. */
+  readonly dispose?: boolean;
   /** Whether to start the workers and compile the kernel first, on a small scene. */
   readonly warm?: boolean;
 }
@@ -19,6 +21,8 @@ export interface FrameReport {
   readonly loadMs: number;
   readonly buildMs: number;
   readonly renderMs: number;
+  /** The first round's build and render. It also pays the system for memory that is new to the process. */
+  readonly first: { buildMs: number; renderMs: number };
   readonly peakGiB: number;
 }
 
@@ -29,10 +33,12 @@ async function runJob({
   width,
   height,
   rounds = 1,
+  dispose,
 }: FrameJob): Promise<FrameReport> {
   const start = performance.now();
   const scene = await loadScene(name, triangles === undefined ? {} : { triangles });
   const times = { loadMs: performance.now() - start, buildMs: 0, renderMs: 0 };
+  let first = times;
   for (let round = 0; round < rounds; round++) {
     const loaded = performance.now();
     const tree = await buildTree(scene, options);
@@ -40,8 +46,15 @@ async function runJob({
     await render(tree, { width, height });
     times.buildMs = built - loaded;
     times.renderMs = performance.now() - built;
+    if (round === 0) first = { ...times };
+    if (dispose) tree.dispose();
   }
-  return { triangles: scene.triangleCount, ...times, peakGiB: process.resourceUsage().maxRSS / 2 ** 20 };
+  return {
+    triangles: scene.triangleCount,
+    ...times,
+    first,
+    peakGiB: process.resourceUsage().maxRSS / 2 ** 20,
+  };
 }
 
 const job: FrameJob = JSON.parse(process.argv[2]);

@@ -47,8 +47,8 @@ const kd = raycost({ builder: "kd" });
 const routesToFirstFrame: TreeOptions[] = [
   { builder: "binned", lazyDepth: 0 },
   { builder: "binned", arity: 4 },
-  { builder: "lbvh", arity: 4 },
   { builder: "lbvh", arity: 8 },
+  { builder: "lbvh", arity: 8, maxLeafSize: 8 },
 ];
 
 export const targets: Target[] = [

@@ -22,12 +22,15 @@ async function grow(
       reports.set(
         triangles,
         await frameInFreshProcess({
-          scene: "courtyard",
+          // No courtyard is that small.
+          scene: triangles < 1e4 ? "cornell-box" : "courtyard",
           triangles,
           tree,
           width: size,
           height: size,
           warm: true,
+          rounds: 2,
+          dispose: true,
         }),
       );
     } catch (error) {
@@ -43,20 +46,26 @@ export async function run(settings: Settings): Promise<void> {
   for (const tree of trees.filter((options) => wanted(settings, describeOptions(options), options.builder))) {
     const name = describeOptions(tree);
     const reports = await grow(tree, settings);
-    for (const { triangles, loadMs, buildMs, renderMs, peakGiB } of reports.values()) {
-      rows.push([name, ...[triangles, loadMs, buildMs, renderMs, peakGiB].map(digits)]);
+    for (const { triangles, loadMs, first, buildMs, renderMs, peakGiB } of reports.values()) {
+      rows.push([name, ...[triangles, loadMs, first.buildMs, buildMs, renderMs, peakGiB].map(digits)]);
     }
 
     const [million, tenMillion] = [reports.get(1e6), reports.get(1e7)];
     // A lazy tree is built as it is rendered.
-    const buildTime = ({ buildMs, renderMs }: FrameReport): number =>
+    const buildTime = ({ buildMs, renderMs }: FrameReport["first"]): number =>
       buildMs + (tree.lazyDepth === undefined ? 0 : renderMs);
     const growth = million && tenMillion && buildTime(tenMillion) / buildTime(million);
+    const firstGrowth = million && tenMillion && buildTime(tenMillion.first) / buildTime(million.first);
     checks.push(
       { name: `${name}: peak GiB at 10 million`, figure: tenMillion?.peakGiB, goal: { atMost: 5 } },
       { name: `${name}: build time at 10 million over 1 million`, figure: growth, goal: { atMost: 15 } },
+      { name: `${name}: the same for a process's first build`, figure: firstGrowth, goal: { atMost: 15 } },
     );
   }
-  printTable("Scale", ["Tree", "Triangles", "Generate, ms", "Build, ms", "Render, ms", "Peak GiB"], rows);
+  printTable(
+    "Scale",
+    ["Tree", "Triangles", "Generate, ms", "First build, ms", "Build, ms", "Render, ms", "Peak GiB"],
+    rows,
+  );
   printChecks("Scale targets", checks);
 }
