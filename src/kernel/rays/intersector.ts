@@ -72,8 +72,8 @@ export class Intersector {
     );
   }
 
-  /** The distance to the triangle by Möller and Trumbore (1997), or NaN if the ray's line misses it. */
-  distance(triangle: Triangle): f32 {
+  /** The distance to the triangle by Möller and Trumbore (1997), or NaN if the ray's line misses it. It may be NaN before `start`. */
+  distance(triangle: Triangle, start: f32): f32 {
     const dx: f64 = Vec.x(this.direction);
     const dy: f64 = Vec.y(this.direction);
     const dz: f64 = Vec.z(this.direction);
@@ -115,7 +115,9 @@ export class Intersector {
     if (u > error && v > error && w > error && abs(determinant) > share * length * span) {
       return f32(volume / determinant);
     }
-    return exactDistance(this, triangle);
+    // A ray that leaves a surface has that just behind it, where the sign of the distance is enough.
+    const isBehind = sign * volume < -2 * TRIPLE_ERROR * offset * span && abs(determinant) > error;
+    return isBehind && start >= 0 ? NaN : exactDistance(this, triangle);
   }
 }
 

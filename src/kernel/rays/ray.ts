@@ -129,7 +129,10 @@ export class Ray {
     this.triangleTests++;
     if (!general && !this.intersector.mayHit(triangle)) return false;
 
-    const t = !general || this.intersector.mayHit(triangle) ? this.intersector.distance(triangle) : f32(NaN);
+    const t =
+      !general || this.intersector.mayHit(triangle)
+        ? this.intersector.distance(triangle, Vec.x(this.start))
+        : f32(NaN);
     const hit = t >= Vec.x(this.start) && t <= Vec.x(this.end);
     const index = general ? this.firstTriangle + shape.triangleIndex(stored.index) : stored.index;
     if (general && this.observed) onStep(Step.Triangle, 0, index, hit ? t : f32(NaN));
