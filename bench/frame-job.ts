@@ -8,7 +8,7 @@ export interface FrameJob {
   readonly tree: TreeOptions;
   readonly width: number;
   readonly height: number;
-  /** How often to build and render, disposing of nothing. The last times are reported. */
+  /** How often to build and render. The last times are reported. */
   readonly rounds?: number;
   /** Whether each round's tree is disposed of. */
   readonly dispose?: boolean;
