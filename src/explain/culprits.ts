@@ -1,6 +1,7 @@
 /** Finds the triangles that drew rays into the nodes where they came to a dead end. */
 import { breathe } from "../runtime/interrupt.js";
-import { type Box, boxAround, reach } from "./boxes.js";
+import { type Box, boxAround } from "../scene/box.js";
+import { reach } from "./boxes.js";
 import type { Ledger } from "./ledger.js";
 import type { Outline } from "./outline.js";
 

@@ -6,11 +6,12 @@ import { breathe, interruptible } from "../runtime/interrupt.js";
 import { grouped } from "../runtime/messages.js";
 import { parseOptions } from "../runtime/options.js";
 import { workOptions } from "../runtime/pool.js";
+import { boxAround } from "../scene/box.js";
 import type { Part } from "../scene/placement.js";
 import { Scene } from "../scene/scene.js";
 import { length, subtract, type Vector, vertexAt } from "../scene/vector.js";
 import { requireScene } from "../tree/build.js";
-import { boxAround, clipPolygon } from "./boxes.js";
+import { clipPolygon } from "./boxes.js";
 import { shapeChecker } from "./health.js";
 
 export interface CutOptions {

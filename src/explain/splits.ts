@@ -4,8 +4,9 @@ import { bisectLeft, bisectRight, range } from "d3-array";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { parseOptions } from "../runtime/options.js";
+import { type Box, boxAround, emptyBox, grow } from "../scene/box.js";
 import { requireTree, type Tree } from "../tree/tree.js";
-import { type Box, boxAround, clippedBox, emptyBox, grow, surfaceArea } from "./boxes.js";
+import { clippedBox, surfaceArea } from "./boxes.js";
 import { arrowTable, columnsOf } from "./columns.js";
 import { finished, type Outline, outlineOf } from "./outline.js";
 

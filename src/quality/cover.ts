@@ -1,4 +1,5 @@
 /** Decides whether some boxes cover a triangle or another box. It shares no code with the builders. */
+import { boxAround } from "../scene/box.js";
 
 /** The lowest corner, then the highest. */
 export type Corners = ArrayLike<number>;
@@ -18,13 +19,10 @@ export function boxRegion(box: Corners): Region {
 
 /** A convex polygon, of three numbers a vertex. */
 export class Polygon implements Region {
-  readonly box: number[] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  readonly box: number[];
 
   constructor(private readonly vertices: ArrayLike<number>) {
-    for (let at = 0; at < vertices.length; at++) {
-      this.box[at % 3] = Math.min(this.box[at % 3], vertices[at]);
-      this.box[3 + (at % 3)] = Math.max(this.box[3 + (at % 3)], vertices[at]);
-    }
+    this.box = boxAround(vertices);
   }
 
   cut(axis: number, plane: number): [Region, Region] {

@@ -1,4 +1,5 @@
 import type { Geometry, Placement } from "../runtime/geometry.js";
+import { type Box, emptyBox, grow } from "./box.js";
 import type { Matrix } from "./transform.js";
 import type { Vector } from "./vector.js";
 
@@ -8,10 +9,7 @@ export interface Bounds {
   readonly max: Vector;
 }
 
-/** A box that grows: three minima, then three maxima. */
-type Box = number[];
-
-const boxOfGeometries = new WeakMap<readonly Geometry[], Box>();
+const boxOfGeometries = new WeakMap<readonly Geometry[], number[]>();
 
 /** A box around the placements, found without refining them. With none, it is the origin. */
 export function boundsOf(placements: readonly Placement[]): Bounds {
@@ -22,7 +20,7 @@ export function boundsOf(placements: readonly Placement[]): Bounds {
     let box = boxOfGeometries.get(geometries);
     if (!box) {
       box = emptyBox();
-      for (const geometry of geometries) grow(box, boxAround(geometry));
+      for (const geometry of geometries) grow(box, geometryBox(geometry));
       boxOfGeometries.set(geometries, box);
     }
     grow(world, transform ? transformBox(transform, box) : box);
@@ -30,19 +28,8 @@ export function boundsOf(placements: readonly Placement[]): Bounds {
   return { min: [world[0], world[1], world[2]], max: [world[3], world[4], world[5]] };
 }
 
-function emptyBox(): Box {
-  return [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-}
-
-function grow(box: Box, other: Box): void {
-  for (let axis = 0; axis < 3; axis++) {
-    box[axis] = Math.min(box[axis], other[axis]);
-    box[axis + 3] = Math.max(box[axis + 3], other[axis + 3]);
-  }
-}
-
 /** Only vertices that a triangle uses count: the meshes of one file may share one array of them. */
-function boxAround(geometry: Geometry): Box {
+function geometryBox(geometry: Geometry): Box {
   const sides = Float32Array.from(emptyBox());
   growByVertices(sides, geometry.positions, geometry.kind === "heightfield" ? undefined : geometry.indices);
   const box = Array.from(sides);

@@ -1,5 +1,5 @@
 /** Shaded views to draw on, and the lines that are drawn. */
-import type { Box } from "../../explain/boxes.js";
+import type { Box } from "../../scene/box.js";
 import type { Scene } from "../../scene/scene.js";
 import { type Matrix, transformPoint } from "../../scene/transform.js";
 import { vertexAt } from "../../scene/vector.js";
