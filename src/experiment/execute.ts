@@ -1,6 +1,7 @@
 import { group } from "d3-array";
 import { breathe } from "../runtime/interrupt.js";
 import { withProgress } from "../runtime/progress.js";
+import { Turns } from "../runtime/turns.js";
 import type { Scene } from "../scene/scene.js";
 import type { Cells } from "./columns.js";
 import { errorCells, type Finish, measureBatch } from "./measure.js";
@@ -17,20 +18,15 @@ export interface Hooks {
 }
 
 /** Sweeps in one process take turns, so that none disturbs another's times. */
-let queue: Promise<unknown> = Promise.resolve();
+const turns = new Turns();
 
 /** Returns a row for each run. Scenes are loaded one at a time, and once each. */
 export function execute(label: string, runs: Run[], hooks: Hooks, signal: AbortSignal): Promise<Cells[]> {
-  const turn = queue.then(() =>
+  return turns.take(() =>
     withProgress({ label, unit: "runs", total: runs.length }, (report) =>
       new Execution(hooks, signal, report).run(runs),
     ),
   );
-  queue = turn.then(
-    () => {},
-    () => {},
-  );
-  return turn;
 }
 
 class Execution {

@@ -4,6 +4,7 @@
  */
 import { RaycostError } from "./errors.js";
 import { stopIfInterrupted } from "./interrupt.js";
+import { Turns } from "./turns.js";
 import { Workspace, workspaceBytes } from "./workspace.js";
 
 /** Memory never shrinks, so a workspace that has written this much more than it holds is replaced. */
@@ -75,13 +76,13 @@ class Seat {
 let main: Seat | undefined;
 /** For synchronous work, which cannot wait for the main workspace. */
 let spare: Seat | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const turns = new Turns();
 let busy = false;
 let idleTimer: NodeJS.Timeout | undefined;
 
 /** Callers take turns, so any number of builds and renders may be awaited together. */
 function inTurn<Result>(work: (seat: Seat) => Promise<Result>): Promise<Result> {
-  const turn = queue.then(async () => {
+  return turns.take(async () => {
     const seat = (main ??= new Seat());
     busy = true;
     clearTimeout(idleTimer);
@@ -92,12 +93,6 @@ function inTurn<Result>(work: (seat: Seat) => Promise<Result>): Promise<Result> 
       if (seat.isWasteful()) idleTimer = setTimeout(retire, IDLE_MS).unref();
     }
   });
-  // The queue must not hold a result, or the last tree could never be collected.
-  queue = turn.then(
-    () => {},
-    () => {},
-  );
-  return turn;
 }
 
 function retire(): void {
