@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { RaycostError } from "../runtime/errors.js";
 import { MAX_COORDINATE } from "../runtime/kernel.js";
+import { grouped } from "../runtime/messages.js";
 import { type WorkOptions, workOptions } from "../runtime/pool.js";
 import { withProgress } from "../runtime/progress.js";
 import type { Workspace } from "../runtime/workspace.js";
@@ -11,7 +12,7 @@ import { type Columns, counterNames, createColumns } from "./counters.js";
 import { createTrace, type Query, type Trace } from "./result.js";
 
 /** Results take 40 bytes a ray. */
-export const MAX_RAYS = 2 ** 26;
+const MAX_RAYS = 2 ** 26;
 const REPORT_MS = 100;
 
 export interface TraceOptions extends WorkOptions {
@@ -38,7 +39,7 @@ export interface RaySource {
 
 export function checkRayCount(count: number): void {
   if (count <= MAX_RAYS) return;
-  const [asked, limit] = [count, MAX_RAYS].map((each) => each.toLocaleString("en-US"));
+  const [asked, limit] = [count, MAX_RAYS].map(grouped);
   throw new RaycostError(`That is ${asked} rays, and one call takes at most ${limit} (8192 x 8192).`);
 }
 
